@@ -1,0 +1,1 @@
+"""Teach regression model selection in Jupyter."""

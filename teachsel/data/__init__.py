@@ -1,0 +1,1 @@
+"""Tables in: the bundled data, users' files, and splits of rows."""
