@@ -1,0 +1,87 @@
+"""Random splits of a table into training and test rows."""
+
+import math
+from numbers import Integral, Real
+
+import numpy as np
+import pandas as pd
+
+from teachsel.data.columns import check_table
+from teachsel.errors import InputError, unknown
+
+
+def split(
+    data: pd.DataFrame, train: float = 0.8, seed: int = 0, rng: str = "numpy"
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Deal the rows at random into a training and a test table.
+
+    `train` is the training share, rounded down to whole rows. With `rng="R"` the training rows
+    are those of R's `set.seed(seed); sample(n, floor(train * n))`. They come in the order drawn,
+    and the test rows in the table's order.
+
+    >>> from teachsel.data.load import load
+    >>> train, test = split(load("baseball"), train=0.8, seed=42, rng="R")
+    >>> len(train), len(test)
+    (985, 247)
+    """
+    check_table(data)
+    rows = training_rows(len(data), train, seed, rng)
+    held_out = np.ones(len(data), dtype=bool)
+    held_out[rows] = False
+    return data.take(rows), data.take(np.flatnonzero(held_out))
+
+
+def training_rows(n: int, train: float = 0.8, seed: int = 0, rng: str = "numpy") -> np.ndarray:
+    """The positions of the training rows among n, in the order drawn.
+
+    >>> training_rows(1232, 0.8, seed=42, rng="R")[:4].tolist()
+    [560, 320, 1176, 1097]
+    """
+    if not isinstance(train, Real) or not 0 < train < 1:
+        raise InputError(f"train is a share between 0 and 1, such as 0.8, not {train!r}.")
+    if not isinstance(seed, Integral) or not 0 <= seed < 2**32:
+        raise InputError(f"seed is a whole number from 0 to {2**32 - 1:,}, not {seed!r}.")
+    if rng not in ("numpy", "R"):
+        raise unknown("rng", rng, ["numpy", "R"])
+    # 0.29 * 100 is 28.999... in floating point. R takes 28 rows; a student expects 29.
+    size = math.floor(train * n if rng == "R" else round(train * n, 6))
+    if not 0 < size < n:
+        raise InputError(
+            f"train={train} leaves no {'test' if size else 'training'} rows out of {n:,}. "
+            "Choose a share nearer 0.5, or use more rows."
+        )
+    if rng == "R":
+        return _sample_as_r(n, size, int(seed))
+    # RandomState is frozen, so a seed gives the same split in every version of NumPy.
+    return np.random.RandomState(seed).permutation(n)[:size]
+
+
+def _sample_as_r(n: int, size: int, seed: int) -> np.ndarray:
+    """R's sample() since 3.6: draw a position among those left, then fill the gap with the last."""
+    twister = _seeded_as_r(seed)
+    left = list(range(n))
+    drawn: list[int] = []
+    while len(drawn) < size:
+        # Take just enough random bits, 16 at a time, and try again if they overshoot.
+        bits = (len(left) - 1).bit_length()
+        position = 0
+        for _ in range(bits // 16 + 1):
+            position = position << 16 | twister.random_raw() >> 16
+        position %= 1 << bits
+        if position < len(left):
+            drawn.append(left[position])
+            left[position] = left[-1]
+            left.pop()
+    return np.array(drawn)
+
+
+def _seeded_as_r(seed: int) -> np.random.MT19937:
+    """The Mersenne Twister as set.seed() leaves it: filled by a congruential generator."""
+    words = []
+    for _ in range(51 + 624):
+        seed = (69069 * seed + 1) % 2**32
+        words.append(seed)
+    twister = np.random.MT19937()
+    key = np.array(words[51:], dtype=np.uint32)
+    twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": 624}}
+    return twister
