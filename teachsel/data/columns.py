@@ -1,14 +1,20 @@
 """What a column means: numbers, categories, or nothing that a model can use."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from teachsel.errors import InputError
 
+AMBIGUOUS = (
+    "Its mark could stand for thousands or decimals. Say which is the decimal mark: "
+    'ts.read(path, decimal=".") or ts.read(path, decimal=",").'
+)
 _CURRENCY = "[$€£¥₹]"
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(
@@ -47,9 +53,10 @@ def check_table(data: object) -> None:
             raise InputError(f"{count} columns are called {name!r}. Give each its own name.")
 
 
-def interpret(column: pd.Series) -> np.ndarray | pd.Categorical:
+def interpret(column: pd.Series, decimal: str | None = None) -> np.ndarray | pd.Categorical:
     """A column as floats (NaN where missing) or as categories; InputError if it is neither.
 
+    `decimal` is the decimal mark of numbers held as text, where the cells don't settle it.
     The floats may share the column's memory, so don't write to them.
 
     >>> interpret(pd.Series(["$5", "$1,234.50", None])).tolist()
@@ -67,14 +74,14 @@ def interpret(column: pd.Series) -> np.ndarray | pd.Categorical:
         return column.array.remove_unused_categories()
     else:
         levels = as_levels(column)
-        texts = levels.categories.tolist()
         _check_usable(column, levels)
-        if not _holds_numbers(levels):
+        if not holds_numbers(levels):
+            _check_spelling(column, levels)
             return levels
-        values = np.append(_numbers(column, levels, texts), np.nan)[levels.codes]
+        values = np.append(_numbers(column, levels, decimal), np.nan)[levels.codes]
     if np.isinf(values).any():
         advice = "A model needs finite numbers: look for a division by zero, or drop the row."
-        raise _cell_error(column, np.isinf(values), advice)
+        raise cell_error(column, np.isinf(values), advice)
     return values
 
 
@@ -96,7 +103,7 @@ def left_out_because(column: pd.Series) -> str | None:
     if not isinstance(column.dtype, pd.CategoricalDtype):
         if _holds_dates(column, levels):
             return "it holds dates or times"
-        if _holds_numbers(levels):
+        if holds_numbers(levels):
             return None
     if distinct > 0.8 * filled or distinct > max(50, filled / 2):
         return "it has a different value in nearly every row, like a name or an id"
@@ -118,7 +125,7 @@ def as_levels(column: pd.Series) -> pd.Categorical:
         codes, distinct = pd.factorize(column)
     except TypeError:  # Cells that hold lists or the like.
         codes, distinct = pd.factorize(column.map(str, na_action="ignore"))
-    texts = [str(value).strip() for value in distinct.tolist()]
+    texts = [unicodedata.normalize("NFC", str(value).strip()) for value in distinct.tolist()]
     if pd.api.types.is_object_dtype(column):
         # Python's True and False are the numbers 1 and 0, also beside missing values.
         for i, value in enumerate(distinct):
@@ -148,18 +155,25 @@ def parse_number(text: str, decimal: str = ".") -> tuple[float, str] | None:
     return float(f"{sign}{late_sign}{digits}.{fraction}e{exponent}"), prefix + suffix
 
 
-def decimal_marks(texts: Sequence[str]) -> set[str]:
+def is_number(text: str) -> bool:
+    """Whether a cell spells a number, with either decimal mark."""
+    return any(parse_number(text, mark) for mark in ".,")
+
+
+def with_point(text: str) -> str:
+    """A number that has a decimal comma, respelled with a point. Other text stays as it is."""
+    return text.translate(str.maketrans(".,", ",.")) if parse_number(text, ",") else text
+
+
+def decimal_marks(texts: Iterable[str]) -> set[str]:
     """The decimal marks that these cells prove: 0,5 proves the comma, and 1,234 proves neither."""
-    marks = set()
-    for text in texts:
-        if "," in text or "." in text:
-            possible = [mark for mark in ".," if parse_number(text, mark)]
-            if len(possible) == 1:
-                marks.add(possible[0])
-    return marks
+    marked = (text for text in texts if "," in text or "." in text)
+    possible = ([mark for mark in ".," if parse_number(text, mark)] for text in marked)
+    proofs = (marks[0] for marks in possible if len(marks) == 1)
+    return set(islice(proofs, 5000))  # Enough: a later cell that disagrees is named as a stray.
 
 
-def _holds_numbers(levels: pd.Categorical) -> bool:
+def holds_numbers(levels: pd.Categorical) -> bool:
     """Whether numbers make up half the cells or half the distinct values, stray cells or not."""
     counts = np.bincount(levels.codes + 1, minlength=len(levels.categories) + 1)[1:]
     # An even sample of a thousand values settles it, however long the column.
@@ -167,11 +181,7 @@ def _holds_numbers(levels: pd.Categorical) -> bool:
     counts, texts = counts[::step], levels.categories[::step]
     units = len(texts) > _MOST_LEVELS_WITH_UNITS
     numeric = np.array(
-        [
-            any(parse_number(text, mark) for mark in ".,")
-            or bool(units and _WITH_UNIT.fullmatch(text))
-            for text in texts
-        ],
+        [is_number(text) or bool(units and _WITH_UNIT.fullmatch(text)) for text in texts],
         dtype=bool,
     )
     return 2 * numeric.sum() >= len(texts) or 2 * counts[numeric].sum() >= counts.sum()
@@ -190,20 +200,35 @@ def _check_usable(column: pd.Series, levels: pd.Categorical) -> None:
     if not filled.any():
         return
     if pd.api.types.infer_dtype(column) == "complex":
-        raise _cell_error(column, filled, "A model needs real numbers, not complex ones.")
+        raise cell_error(column, filled, "A model needs real numbers, not complex ones.")
     if _holds_dates(column, levels):
         advice = "A model can't use dates or times. Make a number of them, such as a count of days."
-        raise _cell_error(column, filled, advice)
+        raise cell_error(column, filled, advice)
 
 
-def _numbers(column: pd.Series, levels: pd.Categorical, texts: list[str]) -> list[float]:
+def _check_spelling(column: pd.Series, levels: pd.Categorical) -> None:
+    """Refuse Brick beside brick, which would count as two categories."""
+    seen: dict[str, str] = {}
+    for code in np.argsort(-levels.value_counts().to_numpy(), kind="stable"):
+        text = levels.categories[code]
+        usual = seen.setdefault(unicodedata.normalize("NFKC", text).casefold().rstrip("."), text)
+        if usual != text:
+            advice = (
+                f"Other rows have {usual!r}. Spell them alike or, if they do differ, "
+                'convert the column with .astype("category").'
+            )
+            raise cell_error(column, levels.codes == code, advice)
+
+
+def _numbers(column: pd.Series, levels: pd.Categorical, decimal: str | None) -> list[float]:
     """The number that each level spells, provided that there is no doubt about any."""
 
     def refuse(doubtful: list[bool], advice: str) -> None:
         if any(doubtful):
-            raise _cell_error(column, np.append(doubtful, False)[levels.codes], advice)
+            raise cell_error(column, np.append(doubtful, False)[levels.codes], advice)
 
-    marks = decimal_marks(texts)
+    texts = levels.categories.tolist()
+    marks = decimal_marks(texts) or set(decimal or "")
     parsed = [parse_number(text, "," if marks == {","} else ".") for text in texts]
     refuse(
         [number is None for number in parsed],
@@ -211,11 +236,7 @@ def _numbers(column: pd.Series, levels: pd.Categorical, texts: list[str]) -> lis
         'If the column holds categories, convert it with .astype("category").',
     )
     if not marks:
-        refuse(
-            ["," in text for text in texts],
-            "That comma could mark thousands or decimals. Take it out, or say which: "
-            'ts.read(path, decimal=".") or decimal=",".',
-        )
+        refuse(["," in text for text in texts], AMBIGUOUS)
     numbers = [number for number in parsed if number]
     units = Counter(unit for value, unit in numbers if value)
     # $5 beside 7 is plain enough; 12% beside 12, or $5 beside €5, is not.
@@ -230,7 +251,7 @@ def _numbers(column: pd.Series, levels: pd.Categorical, texts: list[str]) -> lis
     return [value for value, _ in numbers]
 
 
-def _cell_error(column: pd.Series, at_fault: np.ndarray, advice: str) -> InputError:
+def cell_error(column: pd.Series, at_fault: np.ndarray, advice: str) -> InputError:
     """The error that names the first cell at fault."""
     first = int(np.argmax(at_fault))
     value, row = str(column.iloc[first])[:60], row_name(column.index[first])

@@ -78,6 +78,7 @@ def test_a_few_labels_that_start_with_a_digit_are_categories():
         (["987", "1,234"], "'1,234' in row 11", "thousands or decimals"),
         (["12%", "15%", "13"], "'13' in row 12", "another unit"),
         (["$1", "€2", "$3"], "'€2' in row 11", "another unit"),
+        (["brick", "Brick", "Brick"], "'brick' in row 10", "Spell them alike"),
         ([1, -np.inf], "'-inf' in row 11", "finite"),
         (["1", "1e999"], "'1e999' in row 11", "finite"),
         ([1j, 2j], "'1j' in row 10", "complex"),
