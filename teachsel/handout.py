@@ -1,0 +1,110 @@
+"""`teachsel handout`: run a lesson and write it as HTML, with a picture for each explorer."""
+
+import argparse
+from collections import Counter
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from teachsel.errors import InputError
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
+
+_WIDGET = "application/vnd.jupyter.widget-view+json"
+_SECONDS_FOR_A_CELL = 600
+
+
+def add_commands(subparsers: argparse._SubParsersAction) -> None:
+    """Declare `teachsel handout`."""
+    about = "run lessons and write them as HTML, with a picture for each explorer"
+    parser = subparsers.add_parser("handout", help=about, description=about)
+    parser.add_argument(
+        "notebooks", nargs="+", type=Path, metavar="NOTEBOOK", help="is run, but not changed"
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        default="handouts",
+        metavar="FOLDER",
+        help="where to write the pages (default: %(default)s)",
+    )
+    parser.set_defaults(run=_run)
+
+
+def _run(args: argparse.Namespace) -> None:
+    pages = {path: args.output / f"{path.stem}.html" for path in args.notebooks}
+    page, count = Counter(pages.values()).most_common(1)[0]
+    if count > 1:
+        raise InputError(f"{count} of the notebooks would be written to {page}. Rename one.")
+    # Read them all first, so that a mistyped name doesn't surface after minutes of running.
+    notebooks = {path: _read(path) for path in pages}
+    args.output.mkdir(parents=True, exist_ok=True)
+    for path, notebook in notebooks.items():
+        _execute(notebook, path)
+        pages[path].write_text(_as_html(notebook, path), encoding="utf-8")
+        print(f"Wrote {pages[path]}", flush=True)
+
+
+def _read(path: Path) -> "NotebookNode":
+    import nbformat
+
+    if path.suffix.lower() != ".ipynb" or not path.is_file():
+        raise InputError(f"There is no notebook {path}. Name a file that ends in .ipynb.")
+    try:
+        notebook = nbformat.read(path, as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError):
+        raise InputError(f"{path} is damaged or not a notebook.") from None
+    return notebook
+
+
+def _execute(notebook: "NotebookNode", path: Path) -> None:
+    from jupyter_client.kernelspec import KernelSpecManager
+    from nbclient import NotebookClient
+    from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+
+    client = NotebookClient(
+        notebook,
+        kernel_name="python3",
+        timeout=_SECONDS_FOR_A_CELL,
+        store_widget_state=False,
+        resources={"metadata": {"path": path.parent}},
+    )
+    # With nowhere to look for others, Jupyter falls back on this environment's Python.
+    client.km = client.create_kernel_manager()
+    client.km.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+    client.km.transport_encryption = "auto"  # Without it, the kernel prints a warning.
+    try:
+        client.execute()
+    except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+        cause = str(error)
+        if isinstance(error, CellExecutionError):
+            cause = f"{error.ename}: {error.evalue}"
+        raise InputError(
+            f"{path} stopped at code cell {client.code_cells_executed}. {cause.splitlines()[0]}"
+        ) from None
+
+
+def _as_html(notebook: "NotebookNode", path: Path) -> str:
+    from nbconvert import HTMLExporter
+
+    # Given saved widget state, nbconvert would show dead controls in place of the pictures.
+    notebook.metadata.pop("widgets", None)
+    for cell in notebook.cells:
+        for output in list(cell.get("outputs", [])):
+            if "image/png" in output.get("data", {}):
+                output.data = {"text/html": _picture(output)}
+            elif _WIDGET in output.get("data", {}):
+                cell.outputs.remove(output)  # A bare widget, such as a progress bar.
+    resources = {"metadata": {"name": path.stem, "path": str(path.parent)}}
+    return HTMLExporter(embed_images=True).from_notebook_node(notebook, resources)[0]
+
+
+def _picture(output: "NotebookNode") -> str:
+    """A picture with its text alternative, which nbconvert's own tag leaves out."""
+    about = output.metadata.get("image/png", {})
+    alt = escape(about.get("alt", "The plot that the code above draws"))
+    width = escape(str(about.get("width", "")))
+    png = escape(output.data["image/png"])
+    return f'<img alt="{alt}" width="{width}" src="data:image/png;base64,{png}">'
