@@ -1,0 +1,74 @@
+"""Marks a batch of submissions against the master."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from teachsel.errors import InputError
+from teachsel.labs.answers import Question
+from teachsel.labs.master import Master
+from teachsel.labs.submissions import DUPLICATE, MARKED, Submission, handed_in, read_submission
+
+
+@dataclass
+class Mark:
+    """One answer, judged. `points` is None where a person has to decide."""
+
+    question: Question
+    given: Any
+    points: float | None
+    advice: str = ""
+
+
+@dataclass
+class Result:
+    """A submission and its marks, by question. It has none if it couldn't be marked."""
+
+    submission: Submission
+    marks: dict[str, Mark] = field(default_factory=dict)
+
+
+def mark_all(
+    master: Master, source: Path, skip: list[Path], progress: Callable[[int, int], None]
+) -> list[Result]:
+    """A result for each file in a folder or zip."""
+    results = []
+    with handed_in(source, skip) as files:
+        for name, opener in files.items():
+            results.append(_mark(master, read_submission(name, opener, master.name)))
+            progress(len(results), len(files))
+    submissions = [result.submission for result in results]
+    counts = Counter(each.id for each in submissions if each.status != "practice copy")
+    for each in submissions:
+        if each.id and counts[each.id] > 1:
+            note = f"{counts[each.id]} files have this ID. {each.note}".strip()
+            each.flag(DUPLICATE if each.status == MARKED else each.status, note)
+    return results
+
+
+def _mark(master: Master, submission: Submission) -> Result:
+    if submission.status != MARKED:
+        return Result(submission)
+    try:
+        questions = master.answers(submission.id)
+    except InputError as error:
+        return Result(submission.flag("master failed", str(error)))
+    marks = {name: _judge(asked, submission.answers.get(name)) for name, asked in questions.items()}
+    if blank := [name for name, mark in marks.items() if mark.given is None]:
+        submission.note = f"{submission.note} Unanswered: {', '.join(blank)}.".strip()
+    return Result(submission, marks)
+
+
+def _judge(question: Question, recorded: object) -> Mark:
+    try:
+        given = question.read(recorded)
+    except InputError as error:
+        return Mark(question, None, 0, str(error))
+    if given is None:
+        return Mark(question, None, 0)
+    if question.kind == "written":
+        return Mark(question, given, None)
+    right, advice = question.judge(given)
+    return Mark(question, given, question.points if right else 0, advice)

@@ -1,0 +1,95 @@
+"""Makes submissions and reads marks, for the tests in this folder."""
+
+import csv
+import json
+from functools import cache
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+from teachsel.labs.assign import student_copy
+from teachsel.labs.grade import grade
+from teachsel.labs.lab import MIME
+from teachsel.labs.master import Master
+
+FROZEN = Path(__file__).parent / "frozen"
+MASTER = FROZEN / "master-v1.ipynb"
+
+
+@cache
+def master():
+    return Master(MASTER)
+
+
+@cache
+def _class_copy():
+    return nbformat.writes(student_copy(master()))
+
+
+def output(student, answers, time=1):
+    record = {"format": 1, "lab": "frozen", "id": student, "time": time, "answers": answers}
+    return {"output_type": "display_data", "metadata": {}, "data": {MIME: record}}
+
+
+def cell(notebook, name):
+    return next(each for each in notebook["cells"] if each["id"] == name)
+
+
+def type_id(notebook, student):
+    opening = cell(notebook, "open")
+    before, _, after = "".join(opening["source"]).partition('student_id="')
+    opening["source"] = f'{before}student_id="{student}{after[after.index(chr(34)) :]}'
+    return notebook
+
+
+def solved(student, **instead):
+    """The class copy with the right answers recorded, but for those given here."""
+    notebook = type_id(json.loads(_class_copy()), student)
+    cell(notebook, "open")["outputs"] = [output(student, {})]
+    for name, question in master().answers(student).items():
+        if (answer := instead.get(name, question.answer)) is not None:
+            home = cell(notebook, "q2" if name == "Q3" else name.lower())
+            home["outputs"].append(output(student, {name: answer}))
+    return notebook
+
+
+def as_bytes(content):
+    return content if isinstance(content, bytes) else json.dumps(content).encode()
+
+
+def hand_in(folder, files):
+    for name, content in files.items():
+        path = folder / "in" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(as_bytes(content))
+
+
+def rows_of(path):
+    text = path.read_text("utf-8-sig")
+    separator = max(",;\t", key=text.partition("\n")[0].count)
+    return list(csv.DictReader(text.splitlines(keepends=True), delimiter=separator))
+
+
+def save_rows(path, rows, separator=",", encoding="utf-8"):
+    with path.open("w", encoding=encoding, errors="replace", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]), delimiter=separator)
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def mark(folder, files=None, against=MASTER, source="in", **options):
+    """Hand the files in, mark them, and return the rows of marks.csv by file name."""
+    hand_in(folder, files or {})
+    grade(against, folder / source, folder / "out", **options)
+    return {row["file"]: row for row in rows_of(folder / "out" / "marks.csv")}
+
+
+def run_in_kernel(notebook):
+    return NotebookClient(notebook, kernel_name="python3", timeout=120).execute()
+
+
+def said(notebook):
+    """What the lab told the student, line by line."""
+    outputs = [each for one in notebook.cells for each in one.get("outputs", [])]
+    return [each.data["text/plain"] for each in outputs if MIME in each.get("data", {})]
