@@ -49,7 +49,8 @@ def find_header(top: list[list[str]], header: int | None) -> tuple[int, list[str
     if names and all(map(is_number, names)) and not _numbered(names):
         raise InputError(
             f"The data start in row {at + 1}, with no row above that names every column. Add the "
-            "names or, if a row does hold them, give its number: ts.read(path, header=1)."
+            "names, or look for a separator too many, such as a decimal comma. If the names are "
+            "numbers, give their row: ts.read(path, header=1)."
         )
     return at + 1, top[at], numeric
 
