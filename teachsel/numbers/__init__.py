@@ -1,0 +1,1 @@
+"""The statistics: formulas, least squares, criteria, searches, validation and VIFs."""

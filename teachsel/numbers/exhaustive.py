@@ -1,0 +1,118 @@
+"""Find the best subsets of an engine's terms, by whichever exact method suits the problem."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from teachsel.errors import InputError
+from teachsel.numbers.branch_and_bound import branch_and_bound
+from teachsel.numbers.leaders import Leaders
+from teachsel.numbers.least_squares import Fit, LeastSquares, Terms
+from teachsel.numbers.threads import one_thread
+from teachsel.numbers.walk import Rule, walk
+from teachsel.progress import progress
+
+MAX_TERMS = 50  # for branch and bound
+MAX_DEPENDENCIES = 8  # each multiplies its work by about three
+MAX_SUBSETS = 10_000_000  # to try one by one, with max_terms
+MAX_REFITS = 200_000
+
+
+def search(
+    engine: LeastSquares, keep: Terms = (), most: int | None = None, nbest: int = 1
+) -> Leaders:
+    """The leaders among all subsets that hold `keep` and have at most `most` terms."""
+    leaders = Leaders(engine, len(engine.terms) if most is None else most, nbest)
+    free, slots = len(engine.terms) - len(keep), leaders.most - len(keep)
+    with one_thread(), progress() as report:
+        leaders.offer_fit(start := engine.fit(keep))
+        if slots > 2 and free <= MAX_TERMS and _few_dependencies(engine):
+            _guess(leaders, keep)
+            branch_and_bound(leaders, keep, report)
+        elif slots > 0:
+            _refuse_if_too_many(leaders, free, slots)
+            _extend(leaders, start, np.flatnonzero(~engine.mask(keep)), report)
+    return leaders
+
+
+def greedy_leaders(engine: LeastSquares) -> Leaders:
+    """A stand-in where an exact search is out of reach: the best that stepwise paths meet."""
+    leaders = Leaders(engine, len(engine.terms), nbest=1)
+    with one_thread():
+        _guess(leaders, ())
+    return leaders
+
+
+def greedy_path(engine: LeastSquares, direction: str, keep: Terms, most: int) -> list[Fit]:
+    """The forward path up to `most` terms, or the whole backward one, with no stopping rule."""
+    if direction == "forward":
+        steps = walk(engine.fit(keep), Rule("forward", "p", min_terms=most, max_terms=most))
+    else:
+        steps = walk(engine.full, Rule("backward", "p", keep=keep, max_terms=0))
+    return [step.fit for step in steps]
+
+
+def _guess(leaders: Leaders, keep: Terms) -> None:
+    """Good first leaders let the bound cut early."""
+    engine = leaders.engine
+    for direction in ("forward", "backward") if engine.full.sse else ("forward",):
+        for fit in greedy_path(engine, direction, keep, leaders.most):
+            leaders.offer_fit(fit)
+
+
+def _few_dependencies(engine: LeastSquares) -> bool:
+    owners = {engine.owner[found.column] for found in engine.full.dependencies}
+    return len(owners) <= MAX_DEPENDENCIES
+
+
+def _refuse_if_too_many(leaders: Leaders, free: int, slots: int) -> None:
+    def affordable(size: int) -> bool:
+        subsets = [math.comb(free, k) for k in range(size + 1)]
+        refits = sum(subsets if leaders.unequal else subsets[:-2])
+        return size < 2 or (sum(subsets) <= MAX_SUBSETS and refits <= MAX_REFITS)
+
+    if not affordable(slots):
+        fits = next(size for size in range(slots) if not affordable(size + 1))
+        cause = "" if free > MAX_TERMS else ", with so few rows or so many dependencies,"
+        raise InputError(
+            f"An exact search of {free} terms{cause} would take too long. Set "
+            f"max_terms={fits + leaders.most - slots} or less, or use ts.stepwise."
+        )
+
+
+def _extend(leaders: Leaders, fit: Fit, later: np.ndarray, report: Callable[[str], None]) -> None:
+    """Try every way to add terms from `later` to `fit`. Margins come before their interactions."""
+    engine, inside = leaders.engine, leaders.engine.mask(fit.terms)
+    report(f"Searching: {leaders.offered:,} models examined")
+    terms = later[~engine.needs[later][:, ~inside].any(axis=1)]
+    sse, p = fit.neighbours(terms)
+    useful = (p > fit.p) & (p < engine.n)
+    terms, sse, p = terms[useful], sse[useful], p[useful]
+    whole = p == len(engine.columns(fit.terms)) + 1 + engine.widths[terms]
+    members = inside | (terms[:, None] == np.arange(len(inside)))
+    leaders.offer(members[whole], sse[whole], p[whole])
+    for term in terms[~whole]:
+        leaders.offer_fit(fit.toggle(term))
+
+    slots = leaders.most - len(fit.terms)
+    if slots < 2:
+        return
+    floors = np.full(len(inside), -np.inf)
+    if slots == 2 and not leaders.unequal:
+        floors[later] = _best_pairs(fit, later)
+    for term in terms[np.argsort(floors[terms] if slots == 2 else sse, kind="stable")]:
+        if floors[term] < leaders.size_bar[leaders.most] or leaders.unequal:
+            _extend(leaders, fit.toggle(term), later[later > term], report)
+
+
+def _best_pairs(fit: Fit, later: np.ndarray) -> np.ndarray:
+    """For each one-column term, a floor on the SSE after adding it and any one that follows."""
+    residuals = fit.regress([*later, -1])[1]
+    lengths = np.linalg.norm(residuals[:, :-1], axis=0)
+    x = residuals[:, :-1] / np.maximum(lengths, 1e-150)
+    r, along = x.T @ x, residuals[:, -1] @ x * fit.engine.scales[-1]
+    unshared = 1 - r**2
+    gain = along[:, None] ** 2 + (along - r * along[:, None]) ** 2 / np.maximum(unshared, 1e-6)
+    gain[unshared < 1e-6] = np.inf  # too nearly parallel to judge here
+    return fit.sse * (1 - 1e-8) - np.triu(gain, 1).max(axis=1, initial=0)

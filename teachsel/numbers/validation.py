@@ -1,0 +1,185 @@
+"""Cross-validation of one model, or of one way of selecting a model."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from teachsel import digits
+from teachsel.errors import InputError
+from teachsel.numbers.design import Design
+from teachsel.numbers.folds import Folds, deal
+from teachsel.numbers.held_out import held_out_errors
+from teachsel.numbers.least_squares import Fit
+from teachsel.numbers.model import Model
+from teachsel.numbers.result import Plottable
+from teachsel.numbers.threads import one_thread
+from teachsel.progress import counted
+
+Select = Callable[[str, pd.DataFrame], Model]
+
+
+def cross_validate(
+    formula: str,
+    data: pd.DataFrame,
+    folds: Any = 10,
+    seed: int = 0,
+    repeats: int = 1,
+    select: Select | None = None,
+) -> "CrossValidation":
+    """Predict each fold from the other rows, and pool the squared errors.
+
+    `folds` is a number, "loo", "holdout" (one 80/20 split), the name of a column or index level,
+    or a label for each row. `select(formula, train)` returns a model, and is run afresh in each
+    fold, so that the estimate pays for the selection too.
+
+    >>> import teachsel as ts
+    >>> round(ts.cross_validate("y ~ x1 + x2", ts.load("cement"), folds="loo").mspe, 4)
+    7.2217
+    >>> by_bic = lambda formula, train: ts.stepwise(formula, train, by="bic").model
+    >>> cv = ts.cross_validate("WP ~ .", ts.load("baseball"), folds="year", select=by_bic)
+    >>> len(cv.folds)
+    47
+    """
+    design = Design(formula, data)
+    dealings = deal(data, design.kept, folds, seed, repeats)
+    if select is None:
+        return validate(Model(design, design.engine.full), dealings)
+    return CrossValidation(
+        design, None, tuple(_reselect(design, formula, f, select) for f in dealings)
+    )
+
+
+def validate(model: Model, dealings: list[Folds]) -> "CrossValidation":
+    design, fit = model.design, model.solution
+    with one_thread():
+        refit = partial(_refit, design, fit)
+        rounds = tuple(Round(folds, *held_out_errors(fit, folds, refit)) for folds in dealings)
+    return CrossValidation(design, fit, rounds)
+
+
+def fit_without(fit: Fit, rows: np.ndarray) -> Fit:
+    """The same terms, fitted to all rows but these."""
+    return fit.engine.on_rows(np.delete(np.arange(fit.engine.n), rows)).fit(fit.terms)
+
+
+def _refit(design: Design, fit: Fit, rows: np.ndarray) -> tuple[np.ndarray, float]:
+    trained, engine = fit_without(fit, rows), design.engine
+    if trained.engine.n < fit.p:
+        raise InputError(
+            f"A fold leaves {digits.count(trained.engine.n, 'training row')}, too few for "
+            f"{fit.p} coefficients. Use more folds or fewer terms."
+        )
+    return engine.y[rows] - design.predict(trained, engine.x[rows], design.rows[rows]), trained.sse
+
+
+def _reselect(design: Design, formula: str, folds: Folds, select: Select) -> "Round":
+    errors, train_sse, chosen = np.full(len(folds.codes), np.nan), [], []
+    for fold, rows in enumerate(counted(folds.members, "folds")):
+        model = select(formula, design.data[folds.codes != fold])
+        if not isinstance(model, Model) or model.design.response != design.response:
+            raise InputError(
+                f"select must return a model of {design.response}, such as "
+                'ts.stepwise(formula, train).model or ts.best_subsets(formula, train).best("bic").'
+            )
+        errors[rows] = design.engine.y[rows] - model.predict(design.data.take(rows)).to_numpy()
+        if np.isnan(errors[rows]).any():
+            raise InputError(
+                f"select chose {model.formula}, with missing values outside {formula}."
+            )
+        train_sse.append(model.sse / model.n * (len(errors) - len(rows)))
+        chosen.append(model.terms)
+    return Round(folds, errors, np.array(train_sse), tuple(chosen))
+
+
+@dataclass(frozen=True, eq=False)
+class Round:
+    """One pass through the folds."""
+
+    folds: Folds
+    errors: np.ndarray  # for each row; NaN if it was never held out
+    train_sse: np.ndarray  # for each fold
+    chosen: tuple[tuple[str, ...], ...] = ()  # each fold's terms, if they were selected there
+
+    @property
+    def fold_mspe(self) -> np.ndarray:
+        return self.folds.means(self.errors**2)
+
+    @property
+    def fold_train_mse(self) -> np.ndarray:
+        return self.train_sse / (len(self.errors) - self.folds.sizes)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CrossValidation(Plottable):
+    """Held-out error: `mspe` and its `se`, with tables of the `folds` and the `predictions`."""
+
+    design: Design
+    fit: Fit | None  # None if each fold selected its own terms
+    rounds: tuple[Round, ...]
+
+    @property
+    def mspe(self) -> float:
+        return float(np.mean([each.folds.pooled(each.errors**2)[0] for each in self.rounds]))
+
+    @property
+    def se(self) -> float:
+        """Averaged over repeats, not shrunk by them: they reuse the same rows."""
+        return float(np.mean([each.folds.pooled(each.errors**2)[1] for each in self.rounds]))
+
+    @property
+    def train_mse(self) -> float:
+        """The mean squared residual on the training rows, averaged over folds."""
+        return float(np.mean([each.fold_train_mse.mean() for each in self.rounds]))
+
+    @property
+    def folds(self) -> pd.DataFrame:
+        """A row for each fold: its size, held-out and training error, and any selected terms."""
+
+        def table(each: Round) -> pd.DataFrame:
+            errors = {"mspe": each.fold_mspe, "train_mse": each.fold_train_mse}
+            terms = {"terms": list(each.chosen)} if each.chosen else {}
+            index = each.folds.names.set_names("fold")
+            return pd.DataFrame({"n": each.folds.sizes, **errors, **terms}, index, copy=True)
+
+        return self._stacked(table)
+
+    @property
+    def predictions(self) -> pd.DataFrame:
+        """A row for each held-out row: its fold, and the actual, predicted and error values."""
+
+        def table(each: Round) -> pd.DataFrame:
+            held = each.folds.codes >= 0
+            y, errors = self.design.engine.y[held], each.errors[held]
+            fold = each.folds.names[each.folds.codes[held]]
+            columns = {"fold": fold, "actual": y, "predicted": y - errors, "error": errors}
+            return pd.DataFrame(columns, self.design.rows[held])
+
+        return self._stacked(table)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.design.notes
+
+    def _stacked(self, table: Callable[[Round], pd.DataFrame]) -> pd.DataFrame:
+        if len(self.rounds) == 1:
+            return table(self.rounds[0])
+        return pd.concat([table(each).assign(repeat=i) for i, each in enumerate(self.rounds, 1)])
+
+    def _summary(self) -> tuple[str, pd.DataFrame, list[str]]:
+        formula = self.design.formula
+        what = formula.text(self.fit.terms) if self.fit else f"a selection from {formula.text()}"
+        title = f"{self.rounds[0].folds.scheme} validation of {what}"
+        folds, lines = (
+            self.folds,
+            [
+                f"Held-out MSPE {digits.number(self.mspe)} (standard error {digits.number(self.se, 2)})"
+                f"; training MSE {digits.number(self.train_mse)}"
+            ],
+        )
+        if len(folds) > 12:
+            lines.insert(0, f"The first 10 of {len(folds):,} folds; .folds has them all.")
+        return title, folds[:10] if len(folds) > 12 else folds, [*lines, *self.notes]
