@@ -38,3 +38,7 @@ def p_value(p: float, prefix: bool = False) -> str:
 
 def count(how_many: int, noun: str) -> str:
     return f"{how_many:,} {noun}{'' if how_many == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}" if math.isfinite(share) else "–"

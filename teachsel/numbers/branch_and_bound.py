@@ -32,7 +32,7 @@ class _Nodes:
     inverse: np.ndarray  # their block of (X'X)⁻¹
 
 
-def branch_and_bound(leaders: Leaders, keep: Terms, report: Callable[[str], None]) -> None:
+def branch_and_bound(leaders: Leaders, keep: Terms, tick: Callable[[], None]) -> None:
     """Offer `leaders` every model that could matter."""
     for root in _roots(leaders, keep):
         stack = [iter([root])]
@@ -43,7 +43,7 @@ def branch_and_bound(leaders: Leaders, keep: Terms, report: Callable[[str], None
             leaders.offer(nodes.members, nodes.sse, nodes.p)
             if nodes.free.any():
                 stack.append(_children(nodes, leaders))
-            report(f"Searching: {leaders.offered:,} models examined")
+            tick()
 
 
 def _roots(leaders: Leaders, keep: Terms) -> Iterator[_Nodes]:

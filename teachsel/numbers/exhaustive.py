@@ -20,19 +20,29 @@ MAX_REFITS = 200_000
 
 
 def search(
-    engine: LeastSquares, keep: Terms = (), most: int | None = None, nbest: int = 1
+    engine: LeastSquares,
+    keep: Terms = (),
+    most: int | None = None,
+    nbest: int = 1,
+    budget: float = math.inf,
 ) -> Leaders:
     """The leaders among all subsets that hold `keep` and have at most `most` terms."""
     leaders = Leaders(engine, len(engine.terms) if most is None else most, nbest)
     free, slots = len(engine.terms) - len(keep), leaders.most - len(keep)
+
+    def tick() -> None:
+        if leaders.offered > budget:
+            raise InputError(f"The search needs more than {budget:,} models.")
+        report(f"Searching: {leaders.offered:,} models examined")
+
     with one_thread(), progress() as report:
         leaders.offer_fit(start := engine.fit(keep))
         if slots > 2 and free <= MAX_TERMS and _few_dependencies(engine):
             _guess(leaders, keep)
-            branch_and_bound(leaders, keep, report)
+            branch_and_bound(leaders, keep, tick)
         elif slots > 0:
             _refuse_if_too_many(leaders, free, slots)
-            _extend(leaders, start, np.flatnonzero(~engine.mask(keep)), report)
+            _extend(leaders, start, np.flatnonzero(~engine.mask(keep)), tick)
     return leaders
 
 
@@ -81,10 +91,10 @@ def _refuse_if_too_many(leaders: Leaders, free: int, slots: int) -> None:
         )
 
 
-def _extend(leaders: Leaders, fit: Fit, later: np.ndarray, report: Callable[[str], None]) -> None:
+def _extend(leaders: Leaders, fit: Fit, later: np.ndarray, tick: Callable[[], None]) -> None:
     """Try every way to add terms from `later` to `fit`. Margins come before their interactions."""
     engine, inside = leaders.engine, leaders.engine.mask(fit.terms)
-    report(f"Searching: {leaders.offered:,} models examined")
+    tick()
     terms = later[~engine.needs[later][:, ~inside].any(axis=1)]
     sse, p = fit.neighbours(terms)
     useful = (p > fit.p) & (p < engine.n)
@@ -103,7 +113,7 @@ def _extend(leaders: Leaders, fit: Fit, later: np.ndarray, report: Callable[[str
         floors[later] = _best_pairs(fit, later)
     for term in terms[np.argsort(floors[terms] if slots == 2 else sse, kind="stable")]:
         if floors[term] < leaders.size_bar[leaders.most] or leaders.unequal:
-            _extend(leaders, fit.toggle(term), later[later > term], report)
+            _extend(leaders, fit.toggle(term), later[later > term], tick)
 
 
 def _best_pairs(fit: Fit, later: np.ndarray) -> np.ndarray:

@@ -28,6 +28,10 @@ class Folds:
     def shuffled(cls, n: int, k: int, generator: np.random.RandomState) -> "Folds":
         return cls(generator.permutation(n) % k, pd.RangeIndex(1, k + 1), f"{k}-fold")
 
+    @classmethod
+    def one_each(cls, n: int) -> "Folds":
+        return cls(np.arange(n), pd.RangeIndex(1, n + 1), "Leave-one-out")
+
     @cached_property
     def sizes(self) -> np.ndarray:
         return np.bincount(self.codes + 1)[1:]
@@ -67,7 +71,7 @@ def deal(data: pd.DataFrame, kept: np.ndarray, folds: Any, seed: int, repeats: i
     if repeats > 1:
         raise InputError("These folds involve no chance, so repeats would all be the same.")
     if isinstance(folds, str) and folds == "loo":
-        return [Folds(np.arange(n), pd.RangeIndex(1, n + 1), "Leave-one-out")]
+        return [Folds.one_each(n)]
     codes, names = pd.factorize(_labels(data, folds)[kept], sort=True)
     if (codes < 0).any():
         row = row_name(data.index[kept][codes.argmin()])

@@ -1,7 +1,5 @@
 """Held-out errors of a fixed model, without refitting it for each fold."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from teachsel.numbers.folds import Folds
@@ -10,15 +8,13 @@ from teachsel.numbers.least_squares import Fit
 # A fold with more leverage than 1 minus this is refitted: the shortcut would divide by round-off.
 _SAFE = 1e-5
 
-Refit = Callable[[np.ndarray], tuple[np.ndarray, float]]
 
-
-def held_out_errors(fit: Fit, folds: Folds, refit: Refit) -> tuple[np.ndarray, np.ndarray]:
+def held_out_errors(fit: Fit, folds: Folds) -> tuple[np.ndarray, np.ndarray]:
     """Each row's error when its fold is held out, and each fold's training SSE.
 
     With Q an orthonormal basis of the model's columns, a fold's held-out errors are
     (I - QQ')⁻¹ times its ordinary residuals, Q being cut down to the fold's rows. For one row that
-    is the familiar e / (1 - h). `refit(rows)` gives the same two things the slow way.
+    is the familiar e / (1 - h). Both are NaN for a fold that must be refitted the slow way.
     """
     engine = fit.engine
     centred = (engine.x[:, fit.basis] - engine.means[fit.basis]) / engine.scales[fit.basis]
@@ -37,7 +33,4 @@ def held_out_errors(fit: Fit, folds: Folds, refit: Refit) -> tuple[np.ndarray, n
         if slack[0] > _SAFE:
             errors[rows] = residuals[rows] + own @ (axes @ (residuals[rows] @ own @ axes / slack))
 
-    train_sse = np.maximum(fit.sse - folds.means(residuals * errors) * folds.sizes, 0)
-    for fold in np.flatnonzero(np.isnan(train_sse)):
-        errors[folds.members[fold]], train_sse[fold] = refit(folds.members[fold])
-    return errors, train_sse
+    return errors, np.maximum(fit.sse - folds.means(residuals * errors) * folds.sizes, 0)

@@ -81,6 +81,10 @@ class LeastSquares:
         sse = 0.0 if exact else float(r[k, k] * self.scales[-1]) ** 2
         return Fit(self, terms, basis, inverse, weights, sse)
 
+    def nested_sse(self) -> np.ndarray:
+        """SSE with the first 0, 1, 2, ... columns, read off the triangle. They must be independent."""
+        return np.cumsum(self.r[::-1, -1] ** 2)[::-1] * self.scales[-1] ** 2
+
     @cached_property
     def full(self) -> "Fit":
         with one_thread():

@@ -64,7 +64,7 @@ def search_steps(
     engine = design.engine
     check_choice("direction", direction, DIRECTIONS)
     check_choice("rule", by, RULES)
-    enter, remove = _thresholds(enter, remove, can_cycle=direction == "both" and by == "p")
+    enter, remove = thresholds(enter, remove, can_cycle=direction == "both" and by == "p")
     kept, most = kept_and_most(design, keep, max_terms)
     fewest = whole_number("min_terms", min_terms, 0, most)
     if by == "cp":
@@ -87,7 +87,7 @@ def search_steps(
         return Path(design, rule, tuple(walk(first, rule)))
 
 
-def _thresholds(enter: float | None, remove: float | None, can_cycle: bool) -> tuple[float, float]:
+def thresholds(enter: float | None, remove: float | None, can_cycle: bool) -> tuple[float, float]:
     for name, value in (("enter", enter), ("remove", remove)):
         if value is not None and not (isinstance(value, Real) and 0 < value <= 1):
             raise InputError(f"{name} is a p-value above 0 and at most 1, not {value!r}.")

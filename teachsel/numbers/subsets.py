@@ -112,6 +112,11 @@ class Subsets(Plottable):
             self.design, self.fits[sizes.index(whole_number("size", size, sizes[0], sizes[-1]))]
         )
 
+    def better_than(self, fit: Fit) -> Fit | None:
+        """The best model of this one's size, unless this one is as good."""
+        rival = next((other for other in self.fits if len(other.terms) == len(fit.terms)), fit)
+        return rival if rival.sse < fit.sse * (1 - 1e-9) else None
+
     def _summary(self) -> tuple[str, pd.DataFrame, list[str]]:
         picks = [f"{LABELS[name]} picks {self.best(name).formula}" for name in self.criteria]
         table = self.table.drop(columns=["p", "sse"])

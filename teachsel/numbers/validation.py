@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -54,11 +53,15 @@ def cross_validate(
 
 
 def validate(model: Model, dealings: list[Folds]) -> "CrossValidation":
-    design, fit = model.design, model.solution
+    design, fit, rounds = model.design, model.solution, []
     with one_thread():
-        refit = partial(_refit, design, fit)
-        rounds = tuple(Round(folds, *held_out_errors(fit, folds, refit)) for folds in dealings)
-    return CrossValidation(design, fit, rounds)
+        for folds in dealings:
+            errors, train_sse = held_out_errors(fit, folds)
+            for fold in np.flatnonzero(np.isnan(train_sse)):
+                rows = folds.members[fold]
+                errors[rows], train_sse[fold] = _refit(design, fit, rows)
+            rounds.append(Round(folds, errors, train_sse))
+    return CrossValidation(design, fit, tuple(rounds))
 
 
 def fit_without(fit: Fit, rows: np.ndarray) -> Fit:

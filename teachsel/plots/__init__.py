@@ -1,0 +1,1 @@
+"""Results in, matplotlib out. Nothing here fits a model or touches pyplot."""

@@ -1,0 +1,53 @@
+"""What the experiments share."""
+
+from collections.abc import Callable
+from numbers import Real
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+
+from teachsel.errors import InputError
+from teachsel.numbers.criteria import nested_f
+from teachsel.numbers.least_squares import LeastSquares
+from teachsel.numbers.limits import whole_number
+from teachsel.numbers.result import Plottable
+from teachsel.numbers.threads import one_thread
+from teachsel.progress import counted
+
+MAX_REPEATS, MAX_ROWS, MAX_PREDICTORS = 100_000, 100_000, 1_000
+T = TypeVar("T")
+
+
+class Experiment(Plottable):
+    @property
+    def table(self) -> pd.DataFrame:
+        raise NotImplementedError
+
+    @property
+    def finding(self) -> str:
+        """What this run shows, in a sentence."""
+        raise NotImplementedError
+
+    def _summary(self) -> tuple[str, pd.DataFrame, list[str]]:
+        return self.finding, self.table, []
+
+
+def repeat(trial: Callable[[np.random.RandomState], T], repeats: int, seed: int) -> list[T]:
+    """Run a trial many times. RandomState is frozen, so a seed means the same in any NumPy."""
+    generator = np.random.RandomState(whole_number("seed", seed, 0, 2**32 - 1))
+    samples = range(whole_number("repeats", repeats, 2, MAX_REPEATS))
+    with one_thread():
+        return [trial(generator) for _ in counted(samples, "samples")]
+
+
+def check_range(name: str, value: object, low: float, high: float) -> None:
+    if not (isinstance(value, Real) and low <= float(value) <= high):
+        raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {value!r}.")
+
+
+def strongest(engine: LeastSquares, most: int, below: float = 1.0) -> np.ndarray:
+    """Screening: the predictors with the smallest p-values, each tested alone."""
+    sse, _ = engine.fit(()).neighbours(np.array(engine.terms))
+    order = np.argsort(sse)[:most]
+    return order[nested_f(engine.sst, sse[order], 1, engine.n - 2)[1] <= below]
