@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from teachsel.numbers.formula import Factor, Formula, Term
 MAX_COLUMNS = 2_000
 MAX_CELLS = 200_000_000
 
-Values = np.ndarray | pd.Categorical
+Values: TypeAlias = np.ndarray | pd.Categorical
 
 
 def _categories(values: Any, reference: object = None) -> pd.Categorical:
@@ -80,15 +80,14 @@ class Coding:
     def evaluate(self, factor: Factor, columns: dict[str, Values], rows: pd.Index) -> Values:
         """A factor's values: categories, or a matrix with a row for each of `rows`."""
         known = {stand_in: columns[name] for stand_in, name in factor.columns}
-        values = (
-            known[factor.expression] if factor.expression in known else self._run(factor, known)
-        )
+        is_column = factor.expression in known
+        values = known[factor.expression] if is_column else self._run(factor, known)
         if isinstance(values, pd.Categorical) or factor.code in self._levels:
             return self._in_known_levels(factor, _categories(values), rows)
         if values.shape[:1] != (len(rows),):
             raise InputError(f"{factor.name} doesn't give a number for each row.")
         values = values.reshape(len(rows), -1)
-        if factor.expression not in known and not np.isfinite(values).all():
+        if not is_column and not np.isfinite(values).all():
             row = int(np.isfinite(values).all(axis=1).argmin())
             where = listed(f"{name} is {columns[name][row]}" for _, name in factor.columns)
             raise InputError(

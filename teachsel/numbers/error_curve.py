@@ -70,24 +70,19 @@ def cv_by_size(
     def winners(on: LeastSquares) -> dict[int, Fit]:
         if method == "backward" and on.full.sse == 0:
             raise InputError("A backward search can't start: the full model fits the rows exactly.")
-        fits = (
-            search(on, kept, most).ranked()
-            if method == "best"
-            else greedy_path(on, method, kept, most)
-        )
-        return {
-            len(f.terms): f for f in fits if len(f.terms) <= most and not f.has_redundant_term()
-        }
+        if method == "best":
+            fits = search(on, kept, most).ranked()
+        else:
+            fits = greedy_path(on, method, kept, most)
+        allowed = (fit for fit in fits if len(fit.terms) <= most and not fit.has_redundant_term())
+        return {len(fit.terms): fit for fit in allowed}
 
     def one_pass(folds: Folds) -> dict[int, Round]:
         errors = {size: np.full(engine.n, np.nan) for size in final}
         train_sse = {size: np.zeros(len(folds.sizes)) for size in final}
         for fold, rows in enumerate(counted(folds.members, "folds")):
-            found, x, labels = (
-                winners(engine.on_rows(folds.codes != fold)),
-                engine.x[rows],
-                design.rows[rows],
-            )
+            found = winners(engine.on_rows(folds.codes != fold))
+            x, labels = engine.x[rows], design.rows[rows]
             errors = {size: errors[size] for size in errors if size in found}
             for size in errors:
                 errors[size][rows] = engine.y[rows] - design.predict(found[size], x, labels)
@@ -131,12 +126,8 @@ class ErrorCurve(Plottable):
         """The model with the fewest coefficients within one standard error of the minimum."""
         best = min(self.runs, key=lambda run: run.mspe)
         limit = best.mspe + np.nan_to_num(best.se)
-        near = [
-            (m.p, run.mspe, i)
-            for i, (m, run) in enumerate(zip(self.models, self.runs, strict=True))
-            if run.mspe <= limit
-        ]
-        return self.models[min(near)[2]]
+        near = [i for i, run in enumerate(self.runs) if run.mspe <= limit]
+        return self.models[min(near, key=lambda i: (self.models[i].p, self.runs[i].mspe))]
 
     def _summary(self) -> tuple[str, pd.DataFrame, list[str]]:
         title = f"{self.runs[0].rounds[0].folds.scheme} validation, on the same folds"

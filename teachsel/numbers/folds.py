@@ -101,10 +101,7 @@ def _labels(data: pd.DataFrame, folds: Any) -> pd.Index:
             f'folds must be a number, "loo", "holdout", a column name, or one label for each of '
             f"the {len(data):,} rows."
         )
-    if (
-        isinstance(folds, pd.Series)
-        and folds.index.is_unique
-        and data.index.isin(folds.index).all()
-    ):
+    has_row_names = isinstance(folds, pd.Series) and folds.index.is_unique
+    if has_row_names and data.index.isin(folds.index).all():
         folds = folds.reindex(data.index)
     return pd.Index(folds)

@@ -9,9 +9,7 @@ from teachsel.numbers.least_squares import Terms
 
 
 def whole_number(name: str, value: object, least: int, most: int | None = None) -> int:
-    if isinstance(value, Integral) and least <= int(value) <= (
-        int(value) if most is None else most
-    ):
+    if isinstance(value, Integral) and least <= int(value) and (most is None or int(value) <= most):
         return int(value)
     span = f"of at least {least}" if most is None else f"from {least} to {most:,}"
     raise InputError(f"{name} must be a whole number {span}, not {value!r}.")

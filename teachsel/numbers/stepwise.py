@@ -165,15 +165,13 @@ class Path(Plottable):
         if step.reason == "redundant":
             why = "the other terms already determine it exactly"
         elif step.reason == "limit":
-            limit = (
-                f"min_terms={self.rule.min_terms}" if adds else f"max_terms={self.rule.max_terms}"
-            )
-            why = f"{limit} demands it, although {self._evidence(step, move)}"
+            limit = "min_terms" if adds else "max_terms"
+            evidence = self._evidence(step, move)
+            why = f"{limit}={getattr(self.rule, limit)} demands it, although {evidence}"
         else:
             why = self._evidence(step, move)
-        return (
-            f"{self.design.engine.names[step.terms[move]]} {'enters' if adds else 'leaves'}: {why}."
-        )
+        name = self.design.engine.names[step.terms[move]]
+        return f"{name} {'enters' if adds else 'leaves'}: {why}."
 
     def _evidence(self, step: Step, move: int) -> str:
         rule, passes = self.rule, step.merit[move] > 0

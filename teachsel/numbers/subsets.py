@@ -108,9 +108,8 @@ class Subsets(Plottable):
     def model(self, size: int) -> Model:
         """The model with the lowest SSE among those of `size` terms."""
         sizes = [len(fit.terms) for fit in self.fits]
-        return Model(
-            self.design, self.fits[sizes.index(whole_number("size", size, sizes[0], sizes[-1]))]
-        )
+        size = whole_number("size", size, sizes[0], sizes[-1])
+        return Model(self.design, self.fits[sizes.index(size)])
 
     def better_than(self, fit: Fit) -> Fit | None:
         """The best model of this one's size, unless this one is as good."""

@@ -47,9 +47,8 @@ def cross_validate(
     dealings = deal(data, design.kept, folds, seed, repeats)
     if select is None:
         return validate(Model(design, design.engine.full), dealings)
-    return CrossValidation(
-        design, None, tuple(_reselect(design, formula, f, select) for f in dealings)
-    )
+    rounds = tuple(_reselect(design, formula, each, select) for each in dealings)
+    return CrossValidation(design, None, rounds)
 
 
 def validate(model: Model, dealings: list[Folds]) -> "CrossValidation":
@@ -176,13 +175,10 @@ class CrossValidation(Plottable):
         formula = self.design.formula
         what = formula.text(self.fit.terms) if self.fit else f"a selection from {formula.text()}"
         title = f"{self.rounds[0].folds.scheme} validation of {what}"
-        folds, lines = (
-            self.folds,
-            [
-                f"Held-out MSPE {digits.number(self.mspe)} (standard error {digits.number(self.se, 2)})"
-                f"; training MSE {digits.number(self.train_mse)}"
-            ],
-        )
+        held_out = f"{digits.number(self.mspe)} (standard error {digits.number(self.se, 2)})"
+        lines = [f"Held-out MSPE {held_out}; training MSE {digits.number(self.train_mse)}"]
+        folds = self.folds
         if len(folds) > 12:
             lines.insert(0, f"The first 10 of {len(folds):,} folds; .folds has them all.")
-        return title, folds[:10] if len(folds) > 12 else folds, [*lines, *self.notes]
+            folds = folds.head(10)
+        return title, folds, [*lines, *self.notes]

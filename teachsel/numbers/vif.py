@@ -52,7 +52,7 @@ def generalised_vifs(fit: Fit) -> np.ndarray:
     values[owner] = (columns**2).sum(axis=0) * (fit.inverse**2).sum(axis=1)  # right for 1 df
     for term in np.flatnonzero(np.bincount(owner) > 1):
         own, inverse = columns[:, owner == term], fit.inverse[owner == term].T
-        diagonals = [np.linalg.qr(block, mode="r").diagonal() for block in (own, inverse)]
+        diagonals = [np.diagonal(np.linalg.qr(block, mode="r")) for block in (own, inverse)]
         with np.errstate(over="ignore"):
             values[term] = np.prod(diagonals[0] * diagonals[1]) ** 2
     return np.where(fit.tangled, np.inf, np.maximum(values, 1))[list(fit.terms)]
