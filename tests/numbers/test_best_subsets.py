@@ -74,7 +74,7 @@ def test_the_winner_need_not_lead_its_size():
     """A factor of many levels has the lowest SSE of size 1, but pays for every level."""
     x1, x2, error = np.random.RandomState(0).normal(size=(3, 40))
     levels = np.resize(list("abcdefghijklmnopqrst"), 40)
-    data = pd.DataFrame({"x0": levels, "x1": x1, "x2": x2, "y": 0.6 * x1 + error})
+    data = pd.DataFrame({"x0": levels, "x1": x1, "x2": x2, "y": 0.8 * x1 + error})
     found = check(Problem(data, ["x0", "x1", "x2"]))
     assert found.model(1).terms == ("x0",)
     assert found.best("bic").terms == ("x1",)
