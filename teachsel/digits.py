@@ -10,13 +10,14 @@ def number(value: float, digits: int = 4, sign: bool = False) -> str:
     magnitude = math.floor(math.log10(abs(value))) if value else digits - 1
     if -5 <= magnitude < 9:
         return fixed(value, max(digits - 1 - magnitude, 0), sign)
-    return f"{value:{'+' * sign}.{digits - 1}e}".replace("-", "−")
+    mantissa, power = f"{value:{'+' * sign}.{digits - 1}e}".split("e")
+    return f"{mantissa}e{int(power)}".replace("-", "−")
 
 
 def fixed(value: float, decimals: int, sign: bool = False) -> str:
     if not math.isfinite(value):
         return number(value)
-    return f"{value:{'+' * sign},.{decimals}f}".replace("-", "−")
+    return f"{value:{'+' * sign}z,.{decimals}f}".replace("-", "−")
 
 
 def score(name: str, value: float, sign: bool = False) -> str:

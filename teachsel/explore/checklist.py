@@ -76,5 +76,5 @@ def _label(name: str) -> dict[str, Any]:
     if modern and "$" not in name and "\\" not in name:
         return {"description": name, "tooltip": name}
     # MathJax reads labels, but finds no formula across elements.
-    html = escape(name).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
+    html = escape(name).replace("$", "<span>&#36;</span>").replace("\\", "<span>&#92;</span>")
     return {"description": html, **({"description_allow_html": True} if modern else {})}

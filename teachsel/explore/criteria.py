@@ -13,7 +13,7 @@ from teachsel.explore.checklist import Checklist
 from teachsel.explore.controls import menu
 from teachsel.explore.frame import Explorer
 from teachsel.explore.markup import Tile
-from teachsel.explore.source import Source, call, literal
+from teachsel.explore.source import Source, call
 from teachsel.numbers.criteria import HIGHER_IS_BETTER, IN_SAMPLE, LABELS
 from teachsel.numbers.landscape import Landscape
 from teachsel.numbers.least_squares import Fit
@@ -22,6 +22,8 @@ from teachsel.plots import landscape
 from teachsel.plots.scene import Scene
 
 _TRAIL = 12
+_MARKS = {"good": "✓ ", "bad": "✗ ", "": ""}
+_VERDICTS = {"good": "better", "bad": "worse", "": ""}
 
 
 def criteria(
@@ -94,11 +96,8 @@ class CriteriaExplorer(Explorer):
         verdicts: dict[str, list[str]] = {"good": [], "bad": [], "": []}
         for name, value in now.items():
             words, tone = _change(name, value, before[name])
-            note = f"{words} {'better' if tone == 'good' else 'worse'}" if tone else words
-            compact = len(now) > 5 and len(note) > 14  # six tiles leave no room for the word
-            tiles.append(
-                Tile(LABELS[name], digits.score(name, value), words if compact else note, tone)
-            )
+            note = words if self._test else f"{words} {_VERDICTS[tone]}"  # Six tiles are narrower.
+            tiles.append(Tile(_MARKS[tone] + LABELS[name], digits.score(name, value), note, tone))
             verdicts[tone].append(LABELS[name])
         moves = [
             f"{verb} {listed(self._design.names(sorted(terms)), 4)}"
@@ -125,13 +124,13 @@ class CriteriaExplorer(Explorer):
         return self._pictures[name].scene(list(self._trail))
 
     def _code(self) -> str:
-        return call("ts.fit", literal(self.result.formula), self._source.rows_code)
+        return call("ts.fit", self._source.formula_code(self._terms.terms), self._source.rows_code)
 
     def _details(self) -> str:
         self._show_hints()
         tables = [workings.coefficients(self.result), workings.formulas(self.result)]
         caveats = markup.text(" ".join(self.result.caveats), "ts-bad")
-        return caveats + markup.group(tables, "ts-columns")
+        return caveats + markup.group((markup.group([table]) for table in tables), "ts-columns")
 
     def _notes(self) -> Sequence[str]:
         return self._design.notes + (self._test.notes if self._test else ())
@@ -146,7 +145,10 @@ class CriteriaExplorer(Explorer):
         changes = [
             _change(name, value, now) for value in engine.criteria.value(name, sse, p).tolist()
         ]
-        hints = [markup.text(words, f"ts-hint ts-{tone or 'faint'}") for words, tone in changes]
+        hints = [
+            markup.text(f"{words} {_MARKS[tone]}", f"ts-hint ts-{tone or 'faint'}")
+            for words, tone in changes
+        ]
         self._terms.hints.value = "".join(hints)
         captions = [markup.text("Terms"), markup.text(f"{LABELS[name]} if clicked")]
         self._terms.caption.value = markup.group(captions, "ts-caption")
@@ -156,7 +158,7 @@ class CriteriaExplorer(Explorer):
 
 
 def _direction(name: str) -> str:
-    return "higher" if name in HIGHER_IS_BETTER else "lower"
+    return "high" if name in HIGHER_IS_BETTER else "low"
 
 
 def _change(name: str, after: float, before: float) -> tuple[str, str]:
@@ -167,7 +169,4 @@ def _change(name: str, after: float, before: float) -> tuple[str, str]:
     if abs(change) <= 1e-12 * max(abs(after), abs(before)):
         return "no change", ""
     better = (change > 0) == (name in HIGHER_IS_BETTER)
-    return (
-        f"{'✓' if better else '✗'} {digits.score(name, change, sign=True)}",
-        "good" if better else "bad",
-    )
+    return digits.score(name, change, sign=True), "good" if better else "bad"

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import ipywidgets as widgets
 import pandas as pd
 
 from teachsel import digits, simulate
+from teachsel.explore import markup
 from teachsel.explore.controls import menu, slider
 from teachsel.explore.frame import Explorer
 from teachsel.explore.markup import Tile
@@ -16,26 +18,58 @@ from teachsel.plots import results
 from teachsel.plots.experiments import stability as stability_picture
 from teachsel.plots.scene import HEIGHT, WIDTH, Scene
 
+_WORDS = {
+    "noise": (
+        "What do useless predictors do to a model?",
+        "Fit WP ~ OBP to a sample of real teams. Add columns of random numbers one at a time, and "
+        "test each model on all the other teams.",
+    ),
+    "truth": (
+        "When we know the true model, which criterion finds it?",
+        "y depends on x1, x2 and x3, and not on x4 to x8. In each sample, every criterion chooses "
+        "how many of them to use, in that order.",
+    ),
+    "collinearity": (
+        "What does correlation between predictors harm?",
+        "y = x1 + x2 + noise, so both true slopes are 1. Each dot is the fit to one sample.",
+    ),
+    "freedman": (
+        "Can we trust p-values after selection?",
+        "y and every predictor are pure noise. Keep those that look good alone and refit with "
+        "them, on the same rows or on rows that were set aside.",
+    ),
+    "leakage": (
+        "Can cross-validation be fooled?",
+        "y and every predictor are pure noise. Keep those most correlated with y, and judge the "
+        "model by 10-fold cross-validation or on fresh data.",
+    ),
+    "stability": (
+        "Would slightly different data choose the same model?",
+        "Add a column of noise, draw the rows with replacement, and rerun the stepwise search. A "
+        "term should at least beat the noise.",
+    ),
+}
+
 
 class ExperimentExplorer(Explorer):
     def __init__(
         self,
-        question: str,
         experiment: Callable[..., Any],
         controls: dict[str, Any],
         tiles: Callable[[Any], list[Tile]],
         seed: int,
         source: Source | None = None,
     ) -> None:
-        self.question, self.seed = question, seed
+        self.question, setup = _WORDS[experiment.__name__]
+        self.seed = seed
         self._experiment, self._tiles, self._source = experiment, tiles, source
         self.picture_size = stability_picture.SIZE if source else (WIDTH, HEIGHT)
-        super().__init__(controls, [*controls.values(), self._resample_button()])
+        about = widgets.HTML(markup.text(setup, "ts-setup"))
+        super().__init__(controls, [*controls.values(), self._resample_button(), about])
 
     def _options(self) -> dict[str, Any]:
-        return {name: control.value for name, control in self.controls.items()} | {
-            "seed": self.seed
-        }
+        values = {name: control.value for name, control in self.controls.items()}
+        return values | {"seed": self.seed}
 
     def _compute(self) -> Any:
         given = (self._source.formula, self._source.design.data) if self._source else ()
@@ -52,7 +86,7 @@ class ExperimentExplorer(Explorer):
         return call(f"ts.simulate.{self._experiment.__name__}", *given, **self._options())
 
     def _notes(self) -> Sequence[str]:
-        return self._source.design.notes if self._source else ()
+        return (*self._source.design.notes, *self.result.notes) if self._source else ()
 
 
 def noise(useless: int = 30, n: int = 40, seed: int = 0) -> Explorer:
@@ -77,9 +111,7 @@ def noise(useless: int = 30, n: int = 40, seed: int = 0) -> Explorer:
         "useless": slider("Useless predictors", range(38), useless),
         "n": slider("Teams in the sample", (40, 60, 100, 200, 500), n),
     }
-    return ExperimentExplorer(
-        "What do useless predictors do to a model?", simulate.noise, controls, tiles, seed
-    )
+    return ExperimentExplorer(simulate.noise, controls, tiles, seed)
 
 
 def truth(n: int = 100, signal: float = 0.35, seed: int = 0) -> Explorer:
@@ -108,8 +140,7 @@ def truth(n: int = 100, signal: float = 0.35, seed: int = 0) -> Explorer:
             "Each true slope", (0.05, 0.1, 0.15, 0.2, 0.25, 0.35, 0.5, 0.75, 1), signal
         ),
     }
-    question = "When we know the true model, which criterion finds it?"
-    return ExperimentExplorer(question, simulate.truth, controls, tiles, seed)
+    return ExperimentExplorer(simulate.truth, controls, tiles, seed)
 
 
 def collinearity(correlation: float = 0.95, n: int = 50, seed: int = 0) -> Explorer:
@@ -136,8 +167,7 @@ def collinearity(correlation: float = 0.95, n: int = 50, seed: int = 0) -> Explo
         ),
         "n": slider("Sample size, n", (20, 50, 100, 200, 500, 1000), n),
     }
-    question = "What does correlation between predictors harm?"
-    return ExperimentExplorer(question, simulate.collinearity, controls, tiles, seed)
+    return ExperimentExplorer(simulate.collinearity, controls, tiles, seed)
 
 
 def freedman(predictors: int = 50, screen: float = 0.1, n: int = 100, seed: int = 0) -> Explorer:
@@ -164,8 +194,7 @@ def freedman(predictors: int = 50, screen: float = 0.1, n: int = 100, seed: int 
         "screen": slider("Keep if p is below", (0.01, 0.05, 0.1, 0.15, 0.25, 0.5), screen),
         "n": slider("Sample size, n", (40, 100, 200, 500), n),
     }
-    question = "Can we trust p-values after selection?"
-    return ExperimentExplorer(question, simulate.freedman, controls, tiles, seed)
+    return ExperimentExplorer(simulate.freedman, controls, tiles, seed)
 
 
 def leakage(predictors: int = 200, keep: int = 5, n: int = 50, seed: int = 0) -> Explorer:
@@ -194,8 +223,7 @@ def leakage(predictors: int = 200, keep: int = 5, n: int = 50, seed: int = 0) ->
         "keep": slider("How many to keep", range(1, 11), keep),
         "n": slider("Sample size, n", (30, 50, 100, 200), n),
     }
-    question = "Can cross-validation be fooled?"
-    return ExperimentExplorer(question, simulate.leakage, controls, tiles, seed)
+    return ExperimentExplorer(simulate.leakage, controls, tiles, seed)
 
 
 def stability(
@@ -229,7 +257,4 @@ def stability(
         "direction": menu("Direction", DIRECTIONS, direction),
         "repeats": slider("Bootstrap samples", (50, 100, 200, 500, 1000), repeats),
     }
-    question = "Would slightly different data choose the same model?"
-    return ExperimentExplorer(
-        question, simulate.stability, controls, tiles, seed, Source(formula, data)
-    )
+    return ExperimentExplorer(simulate.stability, controls, tiles, seed, Source(formula, data))

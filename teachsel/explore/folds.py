@@ -12,7 +12,7 @@ from teachsel.explore.checklist import Checklist
 from teachsel.explore.controls import Stepper, menu, slider
 from teachsel.explore.frame import Explorer
 from teachsel.explore.markup import Tile
-from teachsel.explore.source import Source, call, literal
+from teachsel.explore.source import Source, call
 from teachsel.numbers.folds import deal
 from teachsel.numbers.limits import whole_number
 from teachsel.numbers.model import Model
@@ -110,16 +110,16 @@ class FoldsExplorer(Explorer):
             side = "above" if excess >= 0 else "below"
             gap = f"{digits.number(100 * abs(excess), 2)}% {side}" if cv.train_mse else "above"
             sentence = (
-                f"Over {digits.count(len(sizes), 'fold')}, the held-out error is {gap} the training "
-                "error. Press Next to see the folds one at a time."
+                f"Over {digits.count(len(sizes), 'fold')}, the held-out error is {gap} the "
+                "training error. Press Next to see the folds one at a time."
             )
             return sentence, [Tile("This fold", "–"), Tile("Pooled so far", "–"), total, training]
         rows = round_.folds.members[fold]
         held = f"the {len(rows):,} held out"
         if len(rows) == 1:
-            held = f"row {row_name(self._design.rows[rows[0]])}"
+            held = f"the row labelled {row_name(self._design.rows[rows[0]])}"
         elif self._scheme.value not in _SCHEMES:
-            held = f"the {len(rows):,} of {round_.folds.names[fold]}"
+            held = f"the {len(rows):,} rows of {round_.folds.names[fold]}"
         so_far = np.average(mspe[: fold + 1], weights=sizes[: fold + 1])
         return (
             f"Fold {fold + 1:,} of {len(sizes):,}: fit the model to {n - len(rows):,} rows, then "
@@ -150,7 +150,7 @@ class FoldsExplorer(Explorer):
         return picture.scene(cv, fold, trained.predict(self._design.engine.x))
 
     def _code(self) -> str:
-        formula = literal(self._design.formula.text(self._terms.terms))
+        formula = self._source.formula_code(self._terms.terms)
         return call("ts.cross_validate", formula, self._source.rows_code, **self._options)
 
     def _notes(self) -> Sequence[str]:

@@ -162,9 +162,7 @@ class Explorer:
                 raise
 
     def _show(self, scene: Scene) -> None:
-        with self._picture.hold_sync():
-            self._picture.value = self._canvas.show(scene)
-            self._picture.tooltip = scene.alt
+        self._picture.value = self._canvas.show(scene)
 
     def _show_footer(self, details: str, notes: Sequence[str]) -> None:
         alt = self._canvas.figure.alt

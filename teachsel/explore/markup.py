@@ -58,7 +58,7 @@ def footer(details: str, height: int, notes: Sequence[str], code: str, alt: str)
         [
             f'<div class="ts-spoken" role="img" aria-label="{escape(alt)}"></div>',
             group([details], "ts-details", f"height: {height}px") if height else "",
-            text(" ".join(notes), "ts-note"),
+            text(" ".join(dict.fromkeys(notes)), "ts-note"),
             text(code, "ts-code"),
         ]
     )

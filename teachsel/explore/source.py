@@ -10,6 +10,7 @@ import pandas as pd
 from teachsel.data.load import load
 from teachsel.errors import InputError
 from teachsel.numbers.design import Design
+from teachsel.numbers.least_squares import Terms
 
 
 class Source:
@@ -28,6 +29,10 @@ class Source:
         self.rows_code = self.data_code
         if not self.design.kept.all():
             self.rows_code = f"{call('ts.fit', literal(self.formula), self.data_code)}.data"
+
+    def formula_code(self, terms: Terms) -> str:
+        whole = terms == self.design.engine.terms
+        return literal(self.formula if whole else self.design.formula.text(terms))
 
 
 def literal(value: Any) -> str:

@@ -24,6 +24,7 @@ from teachsel.plots.scene import Scene
 DIRECTIONS = {"forward": "Forward", "backward": "Backward", "both": "Both ways"}
 RULES = {"p": "p-value", **{name: LABELS[name] for name in PENALISED}}
 _LEVELS = (0.001, 0.01, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.5)
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def stepwise(
@@ -49,7 +50,7 @@ def stepwise(
 class StepwiseExplorer(Explorer):
     question = "How does a stepwise search decide, and what does it miss?"
     picture_size = steps.SIZE
-    details_height = 88
+    details_height = 100
 
     def __init__(
         self,
@@ -127,18 +128,18 @@ class StepwiseExplorer(Explorer):
             sentence = "What will the search do now? Choose under “Your guess”, then press Next."
         terms, guessing = len(self._design.engine.terms), self.controls["guess_first"].value
         by = "adj_r2" if path.rule.by == "p" else path.rule.by
-        rival = self._best.better_than(fit)
-        possible = f"of 2^{terms}" + (f" = {2**terms:,}" if terms < 20 else "")
+        verdict = ("✓ Yes", "", "good") if self._exact else ("Unknown", "", "")
+        if rival := self._best.better_than(fit):
+            verdict = ("✗ No", "see below", "bad")
+        possible = f"of 2{str(terms).translate(_RAISED)}" + (
+            f" = {2**terms:,}" if terms < 20 else ""
+        )
         return sentence, [
             Tile("Step", f"{self._number + 1}" + ("" if guessing else f" of {len(path.record)}")),
             Tile("Terms in", f"{len(fit.terms)} of {terms}", tone="model"),
             Tile(LABELS[by], digits.score(by, fit.score(by)), tone="model"),
             Tile("Models tried", f"{path.tried_within(self._number + 1 - hidden):,}", possible),
-            Tile("Best of its size?", "✗ No", f"{_saving(fit, rival)} less SSE exists", "bad")
-            if rival
-            else Tile(
-                "Best of its size?", *(("✓ Yes", "", "good") if self._exact else ("Unknown",))
-            ),
+            Tile("Best of its size?", *verdict),
         ]
 
     def _scene(self) -> Scene:
@@ -164,14 +165,19 @@ class StepwiseExplorer(Explorer):
         ]
         lines = [markup.group(chips)]
         if rival := self._best.better_than(fit):
-            missed = listed(self._design.names(rival.terms), most=30)
-            lines.append(
-                markup.text(f"Greed missed a better model of this size: {missed}.", "ts-bad")
-            )
+            lines.append(markup.text(self._missed(fit, rival), "ts-bad"))
         if len(moves) > 12 and not self._hidden:  # The picture has no room to name them all.
             ranked = (f"{moves[i]} {steps.judged_by(self.result, step, i)}" for i in step.ranking())
             lines.append(markup.text(f"All moves: {'; '.join(ranked)}", "ts-faint"))
         return "".join(lines)
+
+    def _missed(self, fit: Fit, rival: Fit) -> str:
+        ours, theirs = (
+            listed(self._design.names(sorted(set(one.terms) - set(other.terms))))
+            for one, other in ((fit, rival), (rival, fit))
+        )
+        saving = digits.number(100 * (1 - rival.sse / fit.sse), 2)
+        return f"Greed missed: with {theirs} in place of {ours}, SSE would be {saving}% lower."
 
     def _notes(self) -> Sequence[str]:
         return self._design.notes
@@ -188,7 +194,3 @@ class StepwiseExplorer(Explorer):
             ]
             self._guess.options = options
             self._guess.index = 0
-
-
-def _saving(fit: Fit, rival: Fit) -> str:
-    return f"{digits.number(100 * (1 - rival.sse / fit.sse), 2)}%"

@@ -87,9 +87,9 @@ class SubsetsExplorer(Explorer):
         different = len({model.terms for model in winners.values()})
         verdict = f"pick {different} different models" if different > 1 else "all pick one model"
         return (
-            f"Trained on {found.design.engine.n:,} rows and tested on {len(found.test.rows):,}, the "
-            f"criteria {verdict}. The test rows favour "
-            f"{listed(winners['mspe'].terms, 5) or 'the intercept alone'}.",
+            f"Trained on {found.design.engine.n:,} rows and tested on {len(found.test.rows):,}, "
+            f"the criteria {verdict}. The test rows favour "
+            f"{listed(winners['mspe'].terms, 8) or 'the intercept alone'}.",
             tiles,
         )
 
@@ -118,4 +118,4 @@ class SubsetsExplorer(Explorer):
         return markup.group([markup.text(f"MSPE's winners over {splits}: ", tag="b"), *chips])
 
     def _notes(self) -> Sequence[str]:
-        return tuple(dict.fromkeys(self._source.design.notes + self.result.notes))
+        return self._source.design.notes + self.result.notes

@@ -13,7 +13,7 @@ from teachsel.explore.checklist import Checklist
 from teachsel.explore.controls import menu, slider
 from teachsel.explore.frame import Explorer
 from teachsel.explore.markup import Tile
-from teachsel.explore.source import Source, call, literal
+from teachsel.explore.source import Source, call
 from teachsel.numbers.model import Model
 from teachsel.numbers.vif import Auxiliary, Inflation
 from teachsel.plots import vif as picture
@@ -28,7 +28,7 @@ def vif(
     terms: str | Sequence[str] | None = None,
     threshold: float = 5,
 ) -> Explorer:
-    """VIFs against a threshold, the correlations, and one auxiliary regression. Gives the VIF table.
+    """VIFs against a threshold, correlations and an auxiliary regression. Gives the VIF table.
 
     >>> import teachsel as ts
     >>> explorer = ts.explore.vif("y ~ .", ts.load("cement"), terms=["x1", "x2"])
@@ -49,7 +49,8 @@ class VifExplorer(Explorer):
         self._source, self._design = source, source.design
         self._terms = Checklist(source.design, terms, rows=11)
         self._threshold = slider("Threshold", (2, 2.5, 3, 4, 5, 7.5, 10, 20), threshold)
-        names = source.design.engine.names
+        names, full = source.design.engine.names, Model(source.design, source.design.engine.full)
+        self._largest = Inflation(full).values["adjusted"].max()
         choices = {"": "(the largest VIF)", **dict(zip(names, names, strict=True))}
         self._chosen: widgets.Dropdown = menu("Look closer at", choices, "")
         super().__init__(
@@ -81,7 +82,10 @@ class VifExplorer(Explorer):
             )
         elif above:
             verb = "has a VIF" if len(above) == 1 else "have VIFs"
-            sentence = f"{listed(above, 6)} {verb} above {threshold:g}: the other terms nearly give the same information."
+            sentence = (
+                f"{listed(above, 6)} {verb} above {threshold:g}: the other terms give nearly the "
+                "same information."
+            )
         else:
             sentence = (
                 f"No VIF is above {threshold:g}: each term brings enough information of its own."
@@ -108,10 +112,10 @@ class VifExplorer(Explorer):
 
     def _scene(self) -> Scene:
         chosen = self._auxiliary.term if self._auxiliary else None
-        return picture.scene(self._inflation, self._threshold.value, chosen)
+        return picture.scene(self._inflation, self._threshold.value, chosen, self._largest)
 
     def _code(self) -> str:
-        formula = literal(self._inflation.model.formula)
+        formula = self._source.formula_code(self._terms.terms)
         return call("ts.vif", call("ts.fit", formula, self._source.rows_code))
 
     def _details(self) -> str:

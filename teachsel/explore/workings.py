@@ -2,7 +2,7 @@
 
 from teachsel import digits
 from teachsel.explore import markup
-from teachsel.numbers.criteria import LABELS
+from teachsel.numbers.criteria import IN_SAMPLE
 from teachsel.numbers.model import Model
 
 
@@ -17,31 +17,22 @@ def coefficients(model: Model) -> str:
 
 def formulas(model: Model) -> str:
     n, p, criteria = model.n, model.p, model.design.engine.criteria
-    sse, sst, variance = (
-        digits.number(x, 5) for x in (model.sse, model.sst, criteria.full_variance)
-    )
+    shown = (model.sse, model.sst, criteria.full_variance, 1 - model.r2)
+    sse, sst, variance, unexplained = (digits.number(value, 5) for value in shown)
     misfit = digits.fixed(model.aic - 2 * p, 2)
-    worked = {
-        "r2": ("1 − SSE/SST", f"1 − {sse}/{sst}"),
-        "adj_r2": (
-            "1 − (1 − R²)(n − 1)/(n − p)",
-            f"1 − {digits.number(1 - model.r2, 5)} × {n - 1}/{n - p}",
-        ),
-        "cp": ("SSE/MSE(full) + 2p − n", f"{sse}/{variance} + 2 × {p} − {n}"),
-        "aic": ("−2 log L + 2p", f"{misfit} + 2 × {p}"),
-        "bic": ("−2 log L + p log n", f"{misfit} + {p} × log {n}"),
-    }
-    rows = [
+    score = {name: digits.score(name, model.solution.score(name)) for name in IN_SAMPLE}
+    worked = [
+        ("R²", "1 − SSE/SST", f"1 − {sse}/{sst}", score["r2"]),
         (
-            LABELS[name],
-            f"= {rule}",
-            f"= {numbers}",
-            f"= {digits.score(name, model.solution.score(name))}",
-        )
-        for name, (rule, numbers) in worked.items()
+            "Adj. R²",
+            "1 − (1−R²)(n−1)/(n−p)",
+            f"1 − {unexplained} × {n - 1}/{n - p}",
+            score["adj_r2"],
+        ),
+        ("Cp", "SSE/MSE(full) + 2p − n", f"{sse}/{variance} + {2 * p} − {n}", score["cp"]),
+        ("AIC", "−2 log L + 2p", f"{misfit} + 2 × {p}", score["aic"]),
+        ("BIC", "−2 log L + p log n", f"{misfit} + {p} log {n}", score["bic"]),
+        ("−2 log L", "n log(2π SSE/n) + n", f"n log(2π × {sse}/n) + n", misfit),
     ]
-    rows.append(
-        ("−2 log L", "= n log(2π SSE/n) + n", f"= {n} log(2π × {sse}/{n}) + {n}", f"= {misfit}")
-    )
-    header = ["Criterion", "Formula", f"With n = {n:,} and p = {p}", ""]
-    return markup.table(header, rows, "ts-formulas")
+    rows = [(name, *(f"= {step}" for step in steps)) for name, *steps in worked]
+    return markup.table(["", "Formula", f"With n = {n:,} and p = {p}", ""], rows, "ts-formulas")

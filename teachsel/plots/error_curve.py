@@ -42,30 +42,14 @@ def scene(curve: ErrorCurve) -> Scene:
             axes.set_yticks([])
             parts.live_y_axis(axes, *limits)
             size = 5 if len(x) < 15 else 3
-            parts.segments(axes, x, mspe - se, x, mspe + se, HELD_OUT, linewidth=1)
-            parts.line(
-                axes, x, train, MODEL, marker="o", linestyle=style, markersize=size, linewidth=1.3
-            )
-            parts.line(axes, x, mspe, HELD_OUT, marker="D", linestyle=style, markersize=size)
-            parts.line(
-                axes,
-                axes.get_xlim(),
-                [mspe[best] + se[best]] * 2,
-                GOOD,
-                linestyle="--",
-                linewidth=1,
-            )
+            parts.segments(axes, x, mspe - se, x, mspe + se, HELD_OUT, lw=1)
+            parts.line(axes, x, train, MODEL, marker="o", ls=style, ms=size, lw=1.3)
+            parts.line(axes, x, mspe, HELD_OUT, marker="D", ls=style, ms=size)
+            parts.line(axes, axes.get_xlim(), [mspe[best] + se[best]] * 2, GOOD, ls="--", lw=1)
+            beyond = x[mspe > limits[1]]
+            parts.dots(axes, beyond, [limits[1]] * len(beyond), HELD_OUT, "^", clip_on=False)
             parts.star(axes, x[best], mspe[best])
-            parts.dots(
-                axes,
-                x[choice],
-                mspe[choice],
-                GOOD,
-                "s",
-                markersize=14,
-                fillstyle="none",
-                markeredgewidth=1.8,
-            )
+            parts.dots(axes, x[choice], mspe[choice], GOOD, "s", ms=14, fillstyle="none", mew=1.8)
 
     alt = (
         f"Held-out and training error of each model. The minimum is {curve.minimum.formula}; "

@@ -3,7 +3,6 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from teachsel import digits
 from teachsel.numbers.folds import Folds
@@ -28,13 +27,13 @@ def scene(cv: CrossValidation, fold: int | None = None, fitted: np.ndarray | Non
         if fitted is not None:
             rows = parts.thinned(np.flatnonzero(~held))
             color = MODEL if small else MODEL_LIGHT
-            parts.dots(scatter, fitted[rows], y[rows], color, markersize=6 if small else 3)
+            parts.dots(scatter, fitted[rows], y[rows], color, ms=6 if small else 3)
         rows = parts.thinned(np.flatnonzero(held))
         x = np.clip(y[rows] - first.errors[rows], *scatter.get_xlim())
         if len(rows) <= _CELLS_UP_TO:
-            parts.segments(scatter, x, y[rows], x, x, HELD_OUT, linewidth=1.2)
+            parts.segments(scatter, x, y[rows], x, x, HELD_OUT, lw=1.2)
         size = 7 if len(rows) < 20 else 4 if len(rows) < 200 else 2.8
-        parts.dots(scatter, x, y[rows], HELD_OUT, "D", markersize=size, zorder=3, clip_on=False)
+        parts.dots(scatter, x, y[rows], HELD_OUT, "D", ms=size, zorder=3, clip_on=False)
         _errors(errors, first, len(first.train_sse) if fold is None else fold + 1)
 
     alt = (
@@ -56,11 +55,11 @@ def _stage(figure: Figure, response: str, n: int, low: float, high: float) -> li
         figure, (62, 148, 290, -58), "Predictions", f"Predicted {name}", f"Actual {name}", 44
     )
     limits = (low - 0.1 * (high - low), high + 0.1 * (high - low))
-    ticks = [t for t in MaxNLocator(4).tick_values(*limits) if limits[0] <= t <= limits[1]]
+    ticks = parts.round_numbers(*limits)
     scatter.set_xticks(ticks, map(parts.brief, ticks))
     scatter.set_yticks(ticks, map(parts.brief, ticks))
     scatter.set(xlim=limits, ylim=limits)
-    parts.line(scatter, limits, limits, OTHER, linewidth=1)
+    parts.line(scatter, limits, limits, OTHER, lw=1)
     parts.key(scatter, [("● training", MODEL), ("◆ held out", HELD_OUT)], 49)
 
     errors = parts.panel(
@@ -102,6 +101,9 @@ def _diagram(axes: Axes, folds: Folds, fold: int | None) -> None:
             clip_on=False,
             zorder=3,
         )
+        if k > 30:  # The row is now thinner than its frame.
+            middle = folds.members[fold].mean() if n <= _CELLS_UP_TO else folds.sizes[:fold].sum()
+            parts.dots(axes, middle + 0.5, fold, HELD_OUT, "D", ms=8, zorder=4, clip_on=False)
     write(axes, 0, named, [shorten(str(folds.names[i]), 36) for i in named], 1, (-4, 0))
 
 
@@ -124,19 +126,12 @@ def _errors(axes: Axes, round_: Round, done: int) -> None:
     x = parts.thinned(np.arange(done))
     size, faint = (7, 1.0) if k <= 20 else (4, 0.7) if k <= 100 else (2.5, 0.3)
     parts.dots(
-        axes,
-        x,
-        np.where(mspe[x] <= top, mspe[x], np.nan),
-        HELD_OUT,
-        "D",
-        markersize=size,
-        alpha=faint,
+        axes, x, np.where(mspe[x] <= top, mspe[x], np.nan), HELD_OUT, "D", ms=size, alpha=faint
     )
     if (beyond := x[mspe[x] > top]).size:
-        parts.dots(
-            axes, beyond, np.full(len(beyond), top), FAINT, "^", markersize=size, clip_on=False
-        )
+        parts.dots(axes, beyond, np.full(len(beyond), top), FAINT, "^", ms=size, clip_on=False)
+        write(axes, 1, 1, ["▲ off the scale"], 1, (0, 9), 8.5, FAINT, transform=axes.transAxes)
     edges = np.append(x, done) - 0.5
     for values, color, style in ((pooled, HELD_OUT, "-"), (train, MODEL, (0, (2, 1)))):
         steps = np.append(values[x], values[done - 1])
-        parts.line(axes, edges, steps, color, drawstyle="steps-post", linestyle=style, zorder=3)
+        parts.line(axes, edges, steps, color, drawstyle="steps-post", ls=style, zorder=3)

@@ -31,7 +31,7 @@ class LandscapePicture:
         self.scale = parts.GapScale.spanning(unit, self.cloud)
 
     def scene(self, trail: Sequence[Fit]) -> Scene:
-        gap = digits.score(self.criterion, self._gaps(trail[-1].sse, trail[-1].p))
+        gap = digits.score(self.criterion, float(self._gaps(trail[-1].sse, trail[-1].p)))
         alt = (
             f"Candidate models by size and distance from the best {LABELS[self.criterion]}. "
             f"This model has {digits.count(len(trail[-1].terms), 'term')} and is {gap} away."
@@ -49,17 +49,13 @@ class LandscapePicture:
 
     def _stage(self, figure: Figure) -> list[Axes]:
         landscape, label = self.landscape, LABELS[self.criterion]
-        axes = parts.panel(
-            figure, (82, 6, -8, -58), "", "Number of terms", f"{label}: gap to the best", 62
-        )
+        axes = parts.panel(figure, (88, 6, -8, -58), "", "Number of terms", label, 68)
         parts.size_axis(axes, 0, len(self.engine.terms))
-        self.scale.stage(axes, below=0.22)
+        self.scale.stage(axes, self.criterion, margin=0.22)
         spread = np.random.RandomState(0).uniform(-0.13, 0.13, len(self.cloud))
         small = 5 if len(self.cloud) < 200 else 3.5
-        parts.dots(
-            axes, landscape.size + spread, self.scale.place(self.cloud), OTHER, markersize=small
-        )
-        parts.line(axes, *self._place(landscape.best.fits), GOOD, linewidth=1.3)
+        parts.dots(axes, landscape.size + spread, self.scale.place(self.cloud), OTHER, ms=small)
+        parts.line(axes, *self._place(landscape.best.fits), GOOD, lw=1.3)
         self._winners(axes)
         entries = [
             ("● this model", MODEL),
@@ -72,24 +68,18 @@ class LandscapePicture:
         return [axes]
 
     def _winners(self, axes: Axes) -> None:
-        """Stars, named in a row along the foot of the panel, where no candidate can lie."""
+        """Stars, named in a row beyond the best, where no candidate can lie."""
         best = self.landscape.best
         winners: dict[tuple[int, ...], tuple[Fit, list[str]]] = {}
         for name in ("r2", *best.criteria):
             fit = best.best(name).solution
-            winners.setdefault(fit.terms, (fit, []))[1].append(
-                LABELS[name].replace("Adjusted", "Adj.")
-            )
+            winners.setdefault(fit.terms, (fit, []))[1].append(parts.SHORT_LABELS[name])
         fits, names = zip(*sorted(winners.values(), key=lambda w: len(w[0].terms)), strict=True)
         x, y = self._place(fits)
         texts = [", ".join(group) for group in names]
         low, high = axes.get_xlim()
-        half = (
-            np.array([width_of(t, bold=True) + 14 for t in texts])
-            * (high - low)
-            / parts.pixels(axes)[0]
-            / 2
-        )
+        widths = np.array([width_of(text, bold=True) + 14 for text in texts])
+        half = widths / 2 * (high - low) / parts.pixels(axes)[0]
         at, edge = x.copy(), low
         for i in range(len(at)):  # Push right until no names overlap, then back inside the panel.
             at[i] = max(at[i], edge + half[i])
@@ -98,12 +88,11 @@ class LandscapePicture:
         for i in reversed(range(len(at))):
             at[i] = min(at[i], edge - half[i])
             edge = at[i] - half[i]
-        parts.segments(axes, x, y, at, -0.1, GOOD, linewidth=0.8, linestyle=":")
+        parts.segments(axes, x, y, at, -0.1, GOOD, lw=0.8, ls=":")
         parts.star(axes, x, y)
         write(axes, at, -0.15, texts, color=GOOD, bold=True)
 
     def _trail(self, axes: Axes, trail: Sequence[Fit]) -> None:
         x, y = self._place(trail)
-        parts.line(axes, x, y, MODEL, linewidth=1.3, marker="o", markerfacecolor="white", zorder=5)
-        look = {"markeredgecolor": "white", "markeredgewidth": 1.2, "zorder": 5, "clip_on": False}
-        parts.dots(axes, x[-1], y[-1], MODEL, markersize=11, **look)
+        parts.line(axes, x, y, MODEL, lw=1.3, marker="o", mfc="white", zorder=5)
+        parts.dots(axes, x[-1], y[-1], MODEL, ms=11, mec="white", mew=1.2, zorder=5, clip_on=False)

@@ -33,7 +33,7 @@ def write(
     angle: float = 0,
     transform: Any = None,
 ) -> None:
-    """Write each text at its (x, y), moved by `shift` points. `align` is 0 to start there, 1 to end."""
+    """Write each text at its (x, y) plus `shift` points. `align` 0 starts there; 1 ends there."""
     if not len(texts):
         return
     aligns = np.broadcast_to(align, len(texts)).tolist()

@@ -14,11 +14,12 @@ from matplotlib.ticker import MaxNLocator, NullLocator
 from matplotlib.transforms import offset_copy
 
 from teachsel import digits
-from teachsel.numbers.criteria import HIGHER_IS_BETTER
+from teachsel.numbers.criteria import HIGHER_IS_BETTER, LABELS
 from teachsel.plots.lettering import width_of, write
 from teachsel.plots.style import GOOD, GRID
 
 MOST_POINTS = 2_000  # more than this only blackens a scatter plot
+SHORT_LABELS = LABELS | {"adj_r2": "Adj. R²", "cv": "CV"}
 
 
 def panel(
@@ -30,13 +31,8 @@ def panel(
     ylabel_at: float = 40,
 ) -> Axes:
     """Axes whose left, top, right and bottom are in pixels; negative ones count from the end."""
-    width, height = figure.get_size_inches() * 100
-    left, top, right, bottom = np.mod(box, [width, height, width, height]) / [
-        width,
-        height,
-        width,
-        height,
-    ]
+    width, height = size = figure.get_size_inches() * 100
+    left, top, right, bottom = np.mod(box, np.tile(size, 2)) / np.tile(size, 2)
     axes = figure.add_axes((left, 1 - bottom, right - left, bottom - top))
     axes.set(title=title, xlabel=xlabel, ylabel=ylabel, autoscale_on=False)
     axes.xaxis.set_label_coords(0.5, -21 / ((bottom - top) * height))
@@ -46,7 +42,7 @@ def panel(
 
 def pixels(axes: Axes) -> np.ndarray:
     """The panel's width and height."""
-    return axes.bbox.size * 100 / axes.figure.dpi
+    return np.array(axes.bbox.size) * 100 / axes.figure.dpi
 
 
 def line(axes: Axes, x: Any, y: Any, color: str, **look: Any) -> None:
@@ -54,12 +50,12 @@ def line(axes: Axes, x: Any, y: Any, color: str, **look: Any) -> None:
 
 
 def dots(axes: Axes, x: Any, y: Any, color: str, marker: str = "o", **look: Any) -> None:
-    line(axes, x, y, color, marker=marker, **{"linestyle": "none", "markeredgewidth": 0, **look})
+    line(axes, x, y, color, marker=marker, **{"ls": "none", "mew": 0, **look})
 
 
 def star(axes: Axes, x: Any, y: Any, size: float = 15) -> None:
     """The mark of a winner, everywhere."""
-    dots(axes, x, y, GOOD, "*", markersize=size, zorder=4, clip_on=False)
+    dots(axes, x, y, GOOD, "*", ms=size, zorder=4, clip_on=False)
 
 
 def segments(axes: Axes, x0: Any, y0: Any, x1: Any, y1: Any, color: str, **look: Any) -> None:
@@ -72,7 +68,8 @@ def boxes(
     axes: Axes, left: Any, bottom: Any, right: Any, top: Any, color: Any, **look: Any
 ) -> None:
     left, bottom, right, top = np.broadcast_arrays(left, bottom, right, top)
-    corners = np.stack([left, bottom, right, bottom, right, top, left, top], -1).reshape(-1, 4, 2)
+    corners: Any = np.stack([left, bottom, right, bottom, right, top, left, top], -1)
+    corners = corners.reshape(-1, 4, 2)
     look = {"linewidths": 0, **look}
     axes.add_collection(PolyCollection(corners, facecolors=color, **look), autolim=False)
 
@@ -80,7 +77,7 @@ def boxes(
 def key(
     axes: Axes, entries: Sequence[tuple[str, str]], below: float = 46, start: float = 0
 ) -> None:
-    """A one-line legend under the panel. Each entry starts with its symbol: ("● held out", colour)."""
+    """A one-line legend under the panel, of entries such as ("● held out", colour)."""
     texts, colors = zip(*entries, strict=True)
     x = start + np.cumsum([0, *(width_of(text) + 14 for text in texts[:-1])])
     place = offset_copy(axes.transAxes, axes.get_figure(root=True), y=-below / 100)
@@ -100,18 +97,26 @@ def size_axis(axes: Axes, first: int, last: int) -> None:
 def live_y_axis(axes: Axes, low: float, high: float, numbered: bool = True) -> None:
     """A scale that may change with each click, on a panel staged without y ticks."""
     axes.set_ylim(low, high)
-    ticks = [tick for tick in MaxNLocator(4).tick_values(low, high) if low <= tick <= high]
+    ticks = round_numbers(low, high)
     across = axes.get_yaxis_transform()
-    segments(axes, 0, ticks, 1, ticks, GRID, linewidth=0.8, zorder=0, transform=across)
+    segments(axes, 0, ticks, 1, ticks, GRID, lw=0.8, zorder=0, transform=across)
     if numbered:
         write(axes, 0, ticks, [brief(t) for t in ticks], 1, (-4, 0), transform=across)
 
 
+def round_numbers(low: float, high: float, most: int = 5) -> list[float]:
+    """Ticks for an axis."""
+    ticks = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high)
+    return [tick for tick in ticks if low <= tick <= high]
+
+
 def brief(value: float) -> str:
     """A round number, as short as it can be written."""
-    if value and not 1e-4 <= abs(value) < 1e4:
+    if value and not 1e-4 <= abs(value) < 1e9:
         mantissa, power = f"{value:.2e}".split("e")
         return f"{float(mantissa):g}e{int(power)}".replace("-", "−")
+    if abs(value) >= 1e4:
+        return brief(value / 1e3) + "k" if abs(value) < 1e6 else brief(value / 1e6) + "M"
     return digits.fixed(value, 6).rstrip("0").rstrip(".")
 
 
@@ -142,12 +147,21 @@ class GapScale:
         stride = -(-len(powers) // most)
         return [0, *(self.unit * 10**power for power in powers[stride > 1 :: stride])]
 
-    def stage(self, axes: Axes, below: float = 0.08, suffix: str = "") -> None:
-        ticks = self.ticks(max(int(pixels(axes)[1] // 26), 2))
-        axes.set_ylim(-below, 1.04)
-        axes.set_yticks(self.place(ticks), [brief(tick) + suffix for tick in ticks])
+    def stage(self, axes: Axes, name: str, margin: float = 0.08) -> None:
+        """Up means a higher value, so R² has its best at the top and the others at the foot."""
+        ticks, flipped = self.ticks(max(int(pixels(axes)[1] // 26), 2)), name in HIGHER_IS_BETTER
+        axes.set_ylim((1.04, -margin) if flipped else (-margin, 1.04))
+        axes.set_yticks(self.place(ticks), [_gap_label(name, tick) for tick in ticks])
         axes.yaxis.set_minor_locator(NullLocator())
         axes.grid(True, axis="y")
+
+
+def _gap_label(name: str, gap: float) -> str:
+    if gap == 0:
+        return "best"
+    if name in ("mspe", "sse"):
+        return f"+{brief(gap)}%" if gap < 1000 else f"×{1 + gap / 100:,.0f}"
+    return ("−" if name in HIGHER_IS_BETTER else "+") + brief(gap)
 
 
 def gaps(name: str, values: Any, best: float) -> Any:

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from teachsel.errors import InputError, listed
 from teachsel.numbers.design import Design
@@ -72,9 +71,9 @@ def _stage(figure: Figure, design: Design, factors: tuple[Factor, ...]) -> list[
             names = [shorten(values.categories[t], (width - 24) / len(ticks)) for t in ticks]
         else:
             x = values[:, 0] if values.shape[1] == 1 else np.asarray(columns[factor.columns[0][1]])
-            ticks = MaxNLocator(3, integer=True).tick_values(x.min(), x.max())
-            ticks = ticks[(ticks >= x.min()) & (ticks <= x.max())]
-            names = [parts.brief(tick) for tick in ticks]
+            two = len(distinct := np.unique(x)) <= 2
+            ticks = distinct if two else np.array(parts.round_numbers(x.min(), x.max(), 4))
+            names = [parts.brief(tick) for tick in ticks.tolist()]
         pad = 0.08 * np.ptp(x) or 1
         axes.set_xlim(x.min() - pad, x.max() + pad)
         parts.live_y_axis(
@@ -82,6 +81,6 @@ def _stage(figure: Figure, design: Design, factors: tuple[Factor, ...]) -> list[
         )
         write(axes, ticks, 0, names, shift=(0, -8), transform=axes.get_xaxis_transform())
         few = len(y) < 100
-        parts.dots(axes, x, y, MODEL, markersize=6 if few else 3, alpha=0.9 if few else 0.35)
+        parts.dots(axes, x, y, MODEL, ms=6 if few else 3, alpha=0.9 if few else 0.35)
         panels.append(axes)
     return panels

@@ -29,6 +29,11 @@ class NotebookFigure(Figure):
 
     alt = ""
 
+    @classmethod
+    def of(cls, size: tuple[int, int]) -> "NotebookFigure":
+        with rc_context(RC):
+            return cls((size[0] / 100, size[1] / 100), dpi=100 * DENSITY)
+
     def _repr_png_(self) -> tuple[bytes, dict[str, Any]]:
         canvas = FigureCanvasAgg(self)
         with rc_context(RC):
@@ -45,8 +50,8 @@ class Scene:
     size: tuple[int, int] = (WIDTH, HEIGHT)
 
     def figure(self) -> Figure:
+        figure = NotebookFigure.of(self.size)
         with rc_context(RC):
-            figure = NotebookFigure(np.divide(self.size, 100), dpi=100 * DENSITY)
             self.marks(*self.stage(figure, *self.frame))
         figure.alt = self.alt
         return figure
@@ -56,8 +61,7 @@ class Canvas:
     """Shows one scene after another on the same figure."""
 
     def __init__(self, size: tuple[int, int]) -> None:
-        with rc_context(RC):
-            self.figure = NotebookFigure(np.divide(size, 100), dpi=100 * DENSITY)
+        self.figure = NotebookFigure.of(size)
         self._agg = FigureCanvasAgg(self.figure)
         self._staged: tuple[Any, ...] = ()
 
@@ -91,7 +95,7 @@ class Canvas:
 
 
 def png(canvas: FigureCanvasAgg) -> bytes:
-    """Unfiltered rows through ISA-L: Pillow's encoder alone would take longer than a whole click."""
+    """Unfiltered rows through ISA-L: Pillow's encoder alone takes longer than a whole click."""
     pixels = np.asarray(canvas.buffer_rgba())
     height, width, _ = pixels.shape
     rows = np.empty((height, 1 + 4 * width), dtype=np.uint8)

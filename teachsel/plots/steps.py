@@ -73,24 +73,13 @@ def _scene(
     def marks(bars: Axes, route: Axes) -> None:
         _moves(bars, path, moves, revealed)
         few = len(best.fits) < 15
-        parts.line(
-            route, *place(best.fits), GOOD, linewidth=1.3, marker="*", markersize=11 if few else 4
-        )
+        parts.line(route, *place(best.fits), GOOD, lw=1.3, marker="*", ms=11 if few else 4)
         x, y = place(fits)
-        parts.line(
-            route,
-            x,
-            y,
-            MODEL,
-            marker="o",
-            markersize=5 if few else 4,
-            markerfacecolor="white",
-            linewidth=1.5,
-        )
-        parts.dots(route, x[-1], y[-1], MODEL, markersize=10, clip_on=False)
+        parts.line(route, x, y, MODEL, marker="o", ms=5 if few else 4, mfc="white", lw=1.5)
+        parts.dots(route, x[-1], y[-1], MODEL, ms=10, clip_on=False)
         if misses := [fit for fit in fits if best.better_than(fit)]:
-            edge = {"markeredgecolor": "white", "markeredgewidth": 0.5}
-            parts.dots(route, *place(misses), BAD, "X", markersize=9 if few else 7, **edge)
+            edge = {"mec": "white", "mew": 0.5}
+            parts.dots(route, *place(misses), BAD, "X", ms=9 if few else 7, **edge)
 
     alt = f"{title}, and the search's path beside the best model of each size. {alt}"
     return Scene(_stage, (title, len(engine.terms), scale, exact), marks, alt, size)
@@ -104,12 +93,10 @@ def _stage(
     bars.set(yticks=[], xlim=(-0.05, 1.05), xticks=[])
     bars.spines["left"].set_visible(False)
     parts.key(bars, [("■ taken", MODEL), ("■ passes", GOOD), ("□ fails", FAINT)], 49, -20)
-    route = parts.panel(
-        figure, (462, 24, -8, -58), "", "Number of terms", "SSE above the lowest", 62
-    )
+    route = parts.panel(figure, (462, 24, -8, -58), "", "Number of terms", "SSE", 66)
     route.set_title("Greedy path against the best", x=-0.1)
     parts.size_axis(route, 0, terms)
-    scale.stage(route, suffix="%")
+    scale.stage(route, "sse")
     entries = [("○ path", MODEL), ("★ best" if exact else "★ best found", GOOD), ("✖ missed", BAD)]
     parts.key(route, entries, 49, -20)
     return [bars, route]
@@ -136,7 +123,7 @@ def _moves(axes: Axes, path: Path, moves: list[Move], revealed: bool) -> None:
         axes, start[rows], rows - 0.3, end[rows], rows + 0.3, fills, edgecolors=colors, linewidths=1
     )
     if rest := len(moves) - len(named):
-        parts.dots(axes, end[-rest:], [len(named)] * rest, OTHER, markersize=5)
+        parts.dots(axes, end[-rest:], [len(named)] * rest, OTHER, ms=5)
     write(axes, 1.05, rows, [judged_by(path, *move) for move in named], 0, (3, 0))
 
 
@@ -170,7 +157,7 @@ def _by_criterion(axes: Axes, path: Path, moves: list[Move]) -> tuple[np.ndarray
 
 def _scale(axes: Axes, limits: np.ndarray, caption: str, ticks: list[str], label: str) -> None:
     up = axes.get_xaxis_transform()
-    parts.segments(axes, limits, 0, limits, 1, INK, linewidth=1.2, linestyle="--", transform=up)
+    parts.segments(axes, limits, 0, limits, 1, INK, lw=1.2, ls="--", transform=up)
     write(axes, limits.mean(), 1, [caption], shift=(0, 6), color=FAINT, transform=up)
     below = np.array([-11, -11, -11, -28]) / parts.pixels(axes)[1]
     write(axes, [0, 0.5, 1, 0.5], below, [*ticks, label], transform=up)

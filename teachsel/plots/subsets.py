@@ -4,15 +4,17 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from teachsel import digits
 from teachsel.numbers.criteria import HIGHER_IS_BETTER, LABELS
 from teachsel.numbers.subsets import Subsets
 from teachsel.plots import parts
 from teachsel.plots.lettering import shorten, width_of, write
 from teachsel.plots.scene import WIDTH, Scene
-from teachsel.plots.style import GRID, HELD_OUT, MODEL
+from teachsel.plots.style import GOOD, GRID, HELD_OUT, MODEL
 
 SIZE = (WIDTH, 380)
 _MOST_ROWS = 32
+_TITLES = LABELS | {"mspe": "Test MSPE"}
 
 
 def scene(subsets: Subsets, size: tuple[int, int] = SIZE) -> Scene:
@@ -26,13 +28,13 @@ def scene(subsets: Subsets, size: tuple[int, int] = SIZE) -> Scene:
     )
     names = [name for name in ("r2", *subsets.criteria) if np.isfinite(subsets.scores[name]).any()]
     winners = {name: subsets.best(name).solution for name in names}
-    gaps, scales = {}, {}
+    gaps, scales, bests = {}, {}, {}
     for name in names:
         scores = subsets.scores[name]
         best = (np.nanmax if name in HIGHER_IS_BETTER else np.nanmin)(scores)
         if name != "mspe" and winners[name].sse:
             best = winners[name].score(name)
-        gaps[name] = parts.gaps(name, scores, best)
+        gaps[name], bests[name] = parts.gaps(name, scores, best), digits.score(name, best)
         scales[name] = parts.GapScale.spanning(parts.gap_unit(name, best, engine.n), gaps[name])
 
     def marks(included: Axes, *panels: Axes) -> None:
@@ -47,15 +49,18 @@ def scene(subsets: Subsets, size: tuple[int, int] = SIZE) -> Scene:
                 y[first],
                 color,
                 marker="o",
-                markersize=4 if len(first) < 12 else 0,
-                linewidth=1.5,
+                ms=4 if len(first) < 12 else 0,
+                lw=1.5,
             )
             if len(first) < len(sizes):
-                parts.dots(axes, sizes, y, color, markersize=3, alpha=0.5)
+                parts.dots(axes, sizes, y, color, ms=3, alpha=0.5)
             parts.star(axes, len(winners[name].terms), 0, size=14)
+            after_title = (0.72 * (width_of(_TITLES[name], 10, bold=True) - 48), 8.5)
+            value = [f"★ {bests[name]}"]
+            write(axes, 0, 1, value, 0, after_title, color=GOOD, transform=axes.transAxes)
 
     picks = ", ".join(f"{LABELS[name]} {len(fit.terms)}" for name, fit in winners.items())
-    alt = f"The terms in the best model of each size, and each criterion by size. Best sizes: {picks}."
+    alt = f"The terms in the best model of each size, and the criteria. Best sizes: {picks}."
     frame = (
         subsets.design.names(shown),
         len(engine.terms),
@@ -77,7 +82,7 @@ def _stage(
     width, height = figure.get_size_inches() * 100
     font = min(9, 0.66 * (height - 66) / max(len(terms), 1))
     names = [shorten(term, 90, font) for term in terms]
-    left, right = 12 + max(map(width_of, names), default=0) * font / 9, width * 0.39
+    left, right = 12 + max(map(width_of, names), default=0) * font / 9, width * 0.37
     included = parts.panel(figure, (left, 24, right, -42), xlabel="Number of terms")
     title = (
         "Terms in the best model" if len(terms) == offered else f"The {len(terms)} most used terms"
@@ -100,16 +105,14 @@ def _stage(
     )
 
     panels = []
-    across, down = (width - right - 22) / 2, (height - 18) / 3
+    across, down = (width - right - 8) / 2, (height - 18) / 3
     for i, (name, scale) in enumerate(scales):
-        x0, y0 = right + 22 + across * (i % 2), down * (i // 2)
-        title = "Test MSPE" if name == "mspe" else LABELS[name]
+        x0, y0 = right + 8 + across * (i % 2), down * (i // 2)
         xlabel = "Number of terms" if i >= len(scales) - 2 and i >= 4 else ""
-        ylabel = "Gap to the best (★), lower is better" if i == 2 else ""
-        axes = parts.panel(
-            figure, (x0 + 56, y0 + 24, x0 + across - 8, y0 + down - 24), title, xlabel, ylabel, 52
-        )
+        box = (x0 + 62, y0 + 24, x0 + across - 6, y0 + down - 24)
+        axes = parts.panel(figure, box, xlabel=xlabel)
+        axes.set_title(_TITLES[name], x=-56 / (across - 68))
         parts.size_axis(axes, first, last)
-        scale.stage(axes, below=0.14, suffix="%" * (name == "mspe"))
+        scale.stage(axes, name, margin=0.14)
         panels.append(axes)
     return [included, *panels]

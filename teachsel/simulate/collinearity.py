@@ -61,6 +61,7 @@ class Collinearity(Experiment):
     def finding(self) -> str:
         b1, _, prediction = (digits.number(ratio, 3) for ratio in self.variance_ratios)
         return (
-            f"A correlation of {self.correlation:g} multiplies the variance of b1 by {b1}, where the "
-            f"VIF says {digits.number(self.vif, 3)}, and that of the predictions by {prediction}."
+            f"A correlation of {self.correlation:g} multiplies the variance of b1 by {b1}, where "
+            f"the VIF says {digits.number(self.vif, 3)}, and that of the predictions by "
+            f"{prediction}."
         )

@@ -81,6 +81,6 @@ class Freedman(Experiment):
             return "Hardly any predictor passes so strict a screen. Loosen it, or add predictors."
         return (
             f"All {self.predictors} predictors are noise. After screening and refitting, "
-            f"{1 - coverage['same data']:.0%} of the survivors are “significant”; with separate rows "
-            f"for the two jobs, {1 - coverage['split']:.0%} are."
+            f"{1 - coverage['same data']:.0%} of the survivors are “significant”; with separate "
+            f"rows for the two jobs, {1 - coverage['split']:.0%} are."
         )

@@ -45,7 +45,11 @@ def stability(
         engine = LeastSquares(x[rows], real.y[rows], groups, [*real.margins, frozenset()], names)
         return final(engine.full if direction == "backward" else engine.fit(()), rule).terms
 
-    return Stability(tuple(names), tuple(repeat(trial, repeats, seed)), design.notes)
+    ties = [
+        f"Since {design.spell(dependency)}, the order of their names decides between these terms."
+        for dependency in real.full.dependencies[:2]
+    ]
+    return Stability(tuple(names), tuple(repeat(trial, repeats, seed)), (*design.notes, *ties))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -78,7 +82,8 @@ class Stability(Experiment):
         return (
             f"{len(self.chosen):,} resamples of the same rows choose "
             f"{digits.count(len(models), 'different model')}. The favourite wins "
-            f"{models['share'].max():.0%} of the time, and pure noise gets in {self.noise_share:.0%}."
+            f"{models['share'].max():.0%} of the time, and pure noise gets into "
+            f"{self.noise_share:.0%}."
         )
 
     def _summary(self) -> tuple[str, pd.DataFrame, list[str]]:

@@ -21,6 +21,7 @@ def truth(n: int = 100, signal: float = 0.35, seed: int = 0, repeats: int = 200)
     `table` gives how often each criterion, and leave-one-out "cv", picks too small, right or too
     large a model. `distances` gives, by size, the mean of 2 x the Kullback-Leibler distance from
     the truth over the n rows, and of AIC and -2 log L, both less the truth's own -2 log L.
+    This AIC counts sigma as a parameter, as R's does, since sigma too is estimated.
 
     >>> import teachsel as ts
     >>> int(ts.simulate.truth().distances["twice_kl"].idxmin())
@@ -39,10 +40,12 @@ def truth(n: int = 100, signal: float = 0.35, seed: int = 0, repeats: int = 200)
         bias = np.array([((fit.predict(x) - mean) ** 2).mean() for fit in fits])
         # Between normal distributions: the truth has variance 1, the fitted model SSE / n.
         twice_kl = n * (np.log(sse / n) + (1 + bias) / (sse / n) - 1)
-        aic = engine.criteria.value("aic", sse, p) - (n * np.log(2 * np.pi) + error @ error)
+        truths_own = n * np.log(2 * np.pi) + error @ error
+        misfit = engine.criteria.value("aic", sse, p) - 2 * p - truths_own
         losses = [engine.criteria.loss(name, sse, p) for name in CRITERIA]
         losses.append(np.array([(held_out_errors(fit, each_row)[0] ** 2).sum() for fit in fits]))
-        return np.array([twice_kl, aic, aic - 2 * p]), [int(loss.argmin()) for loss in losses]
+        curves = np.array([twice_kl, misfit + 2 * (p + 1), misfit])
+        return curves, [int(loss.argmin()) for loss in losses]
 
     curves, picks = zip(*repeat(trial, repeats, seed), strict=True)
     return Truth(n, np.array(curves), np.array(picks))

@@ -16,14 +16,14 @@ def scene(result: Collinearity) -> Scene:
     reach = max(2.0, float(np.ceil(2.5 * result.table.to_numpy().max())))
 
     def marks(cloud: Axes, spread: Axes) -> None:
-        parts.dots(cloud, *correlated[:2], MODEL, markersize=3.5, alpha=0.55)
-        parts.dots(cloud, *plain[:2], OTHER, "s", markersize=2.5, alpha=0.7)
+        parts.dots(cloud, correlated[0], correlated[1], MODEL, ms=3.5, alpha=0.55)
+        parts.dots(cloud, plain[0], plain[1], OTHER, "s", ms=2.5, alpha=0.7)
         parts.star(cloud, 1, 1, size=12)
         jitter = np.random.RandomState(0).uniform(-0.28, 0.28, plain.shape[1])
         for row, errors in ((1, plain[0] - 1), (4, plain[2])):
-            parts.dots(spread, errors, row + jitter, OTHER, "s", markersize=2.5, alpha=0.7)
+            parts.dots(spread, errors, row + jitter, OTHER, "s", ms=2.5, alpha=0.7)
         for row, errors in ((2, correlated[0] - 1), (5, correlated[2])):
-            parts.dots(spread, errors, row + jitter, MODEL, markersize=3, alpha=0.5)
+            parts.dots(spread, errors, row + jitter, MODEL, ms=3, alpha=0.5)
         write(
             spread, -reach, [1, 2, 4, 5], ["r = 0", f"r = {result.correlation:g}"] * 2, 1, (-4, 0)
         )
@@ -44,7 +44,7 @@ def _stage(figure: Figure, reach: float) -> list[Axes]:
     )
     spread.set(xlim=(-reach, reach), ylim=(5.6, -0.3), yticks=[])
     spread.locator_params(axis="x", nbins=4, integer=True)
-    parts.segments(spread, 0, [0.6, 3.6], 0, [2.4, 5.4], GOOD, linewidth=1)
+    parts.segments(spread, 0, [0.6, 3.6], 0, [2.4, 5.4], GOOD, lw=1)
     write(
         spread, 0, [0.2, 3.2], ["The slope b1", "A new case's predicted mean"], color=INK, size=10
     )

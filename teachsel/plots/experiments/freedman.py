@@ -23,20 +23,15 @@ def scene(result: Freedman) -> Scene:
             rows, missed = np.arange(len(intervals)), misses(intervals)
             for which, color, marker in ((~missed, MODEL, "o"), (missed, BAD, "X")):
                 low, high = intervals[which].T
-                parts.segments(axes, low, rows[which], high, rows[which], color, linewidth=1.5)
+                parts.segments(axes, low, rows[which], high, rows[which], color, lw=1.5)
                 parts.dots(
-                    axes,
-                    (low + high) / 2,
-                    rows[which],
-                    color,
-                    marker,
-                    markersize=4 if marker == "o" else 7,
+                    axes, (low + high) / 2, rows[which], color, marker, ms=4 if marker == "o" else 7
                 )
-            parts.line(axes, [0, 0], [-1, _SHOWN], GOOD, linewidth=1.5)
+            parts.line(axes, [0, 0], [-1, _SHOWN], GOOD, lw=1.5)
         shares = result.table["coverage"]
         colors = np.where(shares < 0.9, BAD, MODEL).tolist()
         parts.share_bars(coverage, ["No selection", "Same data", "Split"], shares, colors)
-        parts.line(coverage, [0.95, 0.95], [-0.5, 2.5], INK, linestyle="--", linewidth=1.2)
+        parts.line(coverage, [0.95, 0.95], [-0.5, 2.5], INK, ls="--", lw=1.2)
 
     alt = f"95% intervals after screening, on the same data and after a split. {result.finding}"
     return Scene(_stage, (), marks, alt)

@@ -31,7 +31,7 @@ def scene(result: Leakage) -> Scene:
                 clip_on=False,
             )
         means, rows = skill.mean(axis=0), np.arange(3)
-        parts.segments(axes, means, rows - 0.26, means, rows + 0.26, INK, linewidth=3)
+        parts.segments(axes, means, rows - 0.26, means, rows + 0.26, INK, lw=3)
         write(
             axes,
             means,
@@ -51,7 +51,7 @@ def _stage(figure: Figure, lowest: float) -> list[Axes]:
     axes.set(xlim=(lowest, 1), ylim=(2.4, -0.55))
     axes.set_yticks(range(3), _ROWS)
     parts.boxes(axes, 0, -0.55, 1, 2.4, BAD, alpha=0.07)
-    parts.line(axes, [0, 0], [-0.55, 2.4], INK, linestyle="--", linewidth=1.2)
+    parts.line(axes, [0, 0], [-0.55, 2.4], INK, ls="--", lw=1.2)
     write(axes, 0, -0.55, ["← worse than guessing the mean"], 1, (-5, 7), color=FAINT)
     write(axes, 0, -0.55, ["impossible skill →"], 0, (5, 7), color=BAD)
     parts.key(axes, [("● one sample", FAINT), ("┃ their mean", INK)], 49)

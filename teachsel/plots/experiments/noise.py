@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from teachsel.numbers.criteria import IN_SAMPLE, LABELS
+from teachsel.numbers.criteria import IN_SAMPLE
 from teachsel.plots import parts
 from teachsel.plots.scene import Scene
 from teachsel.plots.style import BAD, FAINT, HELD_OUT, MODEL
@@ -23,8 +23,8 @@ def scene(result: Noise) -> Scene:
             (error, "train_mse", MODEL, "--"),
             (error, "mspe", HELD_OUT, "-"),
         ):
-            parts.line(axes, x, scores[name], color, linestyle=style, marker="o", markevery=[-1])
-        names = [LABELS[name].replace("Adjusted", "Adj.") for name in IN_SAMPLE]
+            parts.line(axes, x, scores[name], color, ls=style, marker="o", markevery=[-1])
+        names = [parts.SHORT_LABELS[name] for name in IN_SAMPLE]
         parts.share_bars(fooled, names, result.fooled, BAD)
 
     alt = f"R², and training and held-out error, as useless predictors are added. {result.finding}"

@@ -26,9 +26,7 @@ def scene(result: Stability) -> Scene:
         parts.share_bars(
             terms, [shorten(name, 88, size) for name in shares.index], shares, colors, size
         )
-        parts.line(
-            terms, [result.noise_share] * 2, terms.get_ylim(), BAD, linestyle="--", linewidth=1.2
-        )
+        parts.line(terms, [result.noise_share] * 2, terms.get_ylim(), BAD, ls="--", lw=1.2)
 
         rows = 2 * np.arange(len(models))
         winners.set_ylim(2 * _MOST_MODELS - 0.3, -0.5)

@@ -5,7 +5,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from teachsel import digits
-from teachsel.numbers.criteria import LABELS
 from teachsel.plots import parts
 from teachsel.plots.lettering import write
 from teachsel.plots.scene import Scene
@@ -23,15 +22,15 @@ def scene(result: Truth) -> Scene:
             distance, misfit.min() - 3, max(min(twice_kl.max(), 45), twice_kl[-1]) + 4
         )
         for sample in result.curves[:15, 0]:
-            parts.line(distance, sizes, sample, GOOD, linewidth=0.6, alpha=0.3)
-        parts.line(distance, sizes, misfit, FAINT, linestyle=":")
-        parts.line(distance, sizes, twice_kl, GOOD, marker="s", markersize=5)
-        parts.line(distance, sizes, aic, MODEL, linestyle="--", marker="o", markersize=4)
+            parts.line(distance, sizes, sample, GOOD, lw=0.6, alpha=0.3)
+        parts.line(distance, sizes, misfit, FAINT, ls=":")
+        parts.line(distance, sizes, twice_kl, GOOD, marker="s", ms=5)
+        parts.line(distance, sizes, aic, MODEL, ls="--", marker="o", ms=4)
 
         rows, shares = np.arange(len(table)), table.to_numpy()
         ends = shares.cumsum(axis=1)
         picks.set_ylim(len(table) - 0.5, -0.5)
-        names = [LABELS.get(name, "CV").replace("Adjusted", "Adj.") for name in table.index]
+        names = [parts.SHORT_LABELS[name] for name in table.index]
         write(picks, 0, rows, names, 1, (-4, 0))
         for end, share, color in zip(ends.T, shares.T, (FAINT, GOOD, BAD), strict=True):
             parts.boxes(
