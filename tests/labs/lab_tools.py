@@ -85,8 +85,12 @@ def mark(folder, files=None, against=MASTER, source="in", **options):
     return {row["file"]: row for row in rows_of(folder / "out" / "marks.csv")}
 
 
-def run_in_kernel(notebook):
-    return NotebookClient(notebook, kernel_name="python3", timeout=120).execute()
+def run_in_kernel(notebook, kernel=None):
+    client = NotebookClient(notebook, km=kernel, kernel_name="python3", timeout=120)
+    client.execute()
+    if kernel:
+        client.kc.stop_channels()
+    return notebook
 
 
 def said(notebook):

@@ -1,0 +1,232 @@
+"""The four labs, worked as a student would and marked as an instructor would."""
+
+import copy
+import json
+import re
+from collections import Counter
+from functools import cache
+from itertools import combinations
+
+import nbformat
+import numpy as np
+import pytest
+from jupyter_client import AsyncKernelManager
+from jupyter_core.utils import run_sync
+from lab_tools import cell, mark, run_in_kernel, said, type_id
+
+import teachsel as ts
+from teachsel.labs import Lab
+from teachsel.labs.assign import student_copy
+from teachsel.labs.master import Master
+from teachsel.paths import NOTEBOOKS
+
+BLANK = re.compile(r"(?m)^( *)(\w+ = |return )?\.\.\.  # your code here$")
+HELPERS = """
+from itertools import combinations
+import statsmodels.formula.api as smf
+def ols(terms, data, y="W"):
+    return smf.ols(f"{y} ~ " + " + ".join(["1", *terms]), data).fit()
+def error(model, data):
+    return ((data.W - model.predict(data)) ** 2).mean()
+def pooled(fit, data, folds):
+    errors = [error(fit(data[folds != k]), data[folds == k]) * sum(folds == k) for k in set(folds)]
+    return sum(errors) / len(data)
+def score(terms, data, penalty=2):
+    X = np.column_stack([np.ones(len(data)), data[list(terms)]])
+    sse = np.linalg.lstsq(X, data.W)[1][0]
+    return len(data) * np.log(sse) + penalty * len(terms)
+def greedy_fit(terms, data, chosen=()):
+    moves = [chosen, *((*chosen, term) for term in terms if term not in chosen)]
+    move = min(moves, key=lambda s: score(s, data))
+    return ols(chosen, data) if move == chosen else greedy_fit(terms, data, move)
+def best(terms, data, penalty):
+    subsets = [s for k in range(len(terms) + 1) for s in combinations(terms, k)]
+    return ols(min(subsets, key=lambda s: score(s, data, penalty)), data)
+"""
+# Each cell's work, done with statsmodels and brute force: nothing here comes from the masters.
+WORK = {
+    "lab1-criteria": {
+        "q1": "a = ols(['OBP', 'ERA'], train); r2_small = round(a.rsquared, 3)",
+        "q2": "b = ols(train.columns[1:], train); r2_rise = b.rsquared - a.rsquared",
+        "q3": "return 1 - sse / sst * (n - 1) / (n - p)",
+        "q4": "aic_small = round(a.aic - 60 * (1 + np.log(2 * np.pi)), 1)",
+        "q5": "bic_difference = b.bic - a.bic",
+        "q6": "mspe_padded = error(b, test)",
+        "q7": "mspe_ratio = error(b, test) / error(a, test)",
+        "q9": "real = min(combinations(names, 3), key=lambda s: score(s, mystery))",
+    },
+    "lab2-forward": {
+        "q1": "return ols(terms, data).ssr",
+        "q2": "return min(set(candidates) - set(chosen), key=lambda t: sse(data, [*chosen, t]))",
+        "q3": "first_three = []\n"
+        "while len(first_three) < 3: first_three += [best_addition(teams, first_three, names)]",
+        "q5": "chosen, scores = [], []\n"
+        "while True:\n"
+        "    scores += [500 * np.log(sse(data, chosen) / 500) + penalty * (1 + len(chosen))]\n"
+        "    if scores[-1] > min(scores) or len(chosen) == len(candidates): return min(scores)\n"
+        "    chosen += [best_addition(data, chosen, candidates)]",
+        "q6": "best_pair = {legend['R'], legend['RA']}",
+        "q7": "greedy = min(sse(rated, [legend['rating'], other]) for other in letters)\n"
+        "sse_ratio = greedy / sse(rated, best_pair)",
+    },
+    "lab3-validation": {
+        "q1": "training_error = error(smf.ols(formula, teams).fit(), teams)",
+        "q2": "fold_error = error(smf.ols(formula, teams[folds != 0]).fit(), teams[folds == 0])",
+        "q3": "return pooled(lambda rows: smf.ols(formula, rows).fit(), data, folds)",
+        "q4": "loo_error = cv_error(formula, teams, np.arange(50))",
+        "q5": "leaky_error = cv_error(screen(junk), junk, folds)",
+        "q6": "fresh_error = error(smf.ols(screen(junk), junk).fit(), fresh)",
+        "q7": "leak = 'Choosing the columns'",
+        "q8": "honest_error = pooled(lambda rows: smf.ols(screen(rows), rows).fit(), junk, folds)",
+    },
+    "lab4-capstone": {
+        "q1": "parts = ols(counts, train, 'score').params.nlargest(3).index",
+        "q2": "vif_obp = np.linalg.inv(train[['OBP', 'SLG', 'BA', 'H', 'BB', 'ERA']].corr())[0, 0]",
+        "q3": "lean = ['OBP', 'SLG', 'ERA']\n"
+        "se_ratio = ols([*lean, 'BA', 'H', 'BB'], train).bse.OBP / ols(lean, train).bse.OBP",
+        "q5": "consequence = 'SV'",
+        "q6": "eight = candidates[4:].split(' + ')\n"
+        "bic_saving = ols(eight, train).bic - best(eight, train, np.log(150)).bic",
+        "q7": "twenty = wide[4:].split(' + ')\n"
+        "procedure_error = pooled(lambda rows: greedy_fit(twenty, rows), train, folds)",
+        "q8": "benchmark = error(ols(eight, train), test)",
+    },
+}
+# A slip for each lab: the cell, the work, and what the feedback must call it.
+SLIPS = {
+    "lab1-criteria": ("q4", "aic_small = a.aic", "another convention for AIC"),
+    "lab2-forward": ("q7", "sse_ratio = 0.5", "The ratio can&#39;t be below 1"),
+    "lab3-validation": ("q4", "loo_error = training_error", "training error, in place of"),
+    "lab4-capstone": ("q8", "benchmark = error(ols(eight, train), train)", "training error"),
+}
+
+
+@cache
+def master(name):
+    return Master(NOTEBOOKS / "solutions" / f"{name}.ipynb")
+
+
+def worked(name, student, work, explorers=False):
+    notebook = type_id(nbformat.read(NOTEBOOKS / "labs" / f"{name}.ipynb", 4), student)
+    cell(notebook, "open").source += HELPERS
+    for each in notebook.cells:
+        if each.id in work:
+            indent = BLANK.search(each.source)[1]
+            lines = "\n".join(indent + line for line in work[each.id].splitlines())
+            each.source = BLANK.sub("", BLANK.sub(lines, each.source, count=1))
+        elif work:
+            each.source = each.source.replace('r"""\n', 'r"""\nBecause.')
+    notebook.cells = [one for one in notebook.cells if explorers or "ts.explore" not in one.source]
+    return notebook
+
+
+@pytest.fixture(scope="module")
+def kernel():
+    """One kernel serves every notebook here, since starting it takes longer than the work."""
+    manager = AsyncKernelManager(kernel_name="python3")
+    yield manager
+    run_sync(manager.shutdown_kernel)(now=True)
+
+
+def test_every_master_is_tested():
+    for folder in ("solutions", "labs"):
+        assert {path.stem for path in (NOTEBOOKS / folder).glob("*.ipynb")} == set(WORK)
+
+
+@pytest.mark.parametrize("name", WORK)
+def test_the_class_copy_is_in_step_with_its_master(name):
+    stored = nbformat.read(NOTEBOOKS / "labs" / f"{name}.ipynb", 4)
+    assert stored == student_copy(master(name)), f"Run teachsel assign on {name} again."
+    assert not any(each.get("outputs") for each in master(name).notebook.cells)
+
+
+@pytest.mark.parametrize("name", WORK)
+def test_the_points_in_the_prose_are_the_points_awarded(name):
+    prose = "\n".join(each.source for each in master(name).notebook.cells)
+    stated = {q: int(points) for q, points in re.findall(r"\*\*(Q\d+)\*\* \((\d) point", prose)}
+    assert stated == {q: question.points for q, question in master(name).questions.items()}
+    assert f"{sum(stated.values())} points. " in prose
+
+
+@pytest.mark.parametrize("name", WORK)
+def test_right_work_gets_full_marks_and_other_work_does_not(tmp_path, kernel, name):
+    where, slip, advice = SLIPS[name]
+    files = {
+        "blank": worked(name, "blank", {}),
+        "right": worked(name, "right", WORK[name], explorers=True),
+        "wrong": worked(name, "wrong", WORK[name] | {where: slip}),
+    }
+    reset = nbformat.v4.new_code_cell("%reset -f")
+    together = copy.copy(files["blank"])
+    together.cells = [each for notebook in files.values() for each in [*notebook.cells, reset]]
+    run_in_kernel(together, kernel)
+    assert "All are answered" in said(files["right"])[-1]
+    assert all(line.startswith("○") for line in said(files["blank"])[1:])
+    outputs = [each for one in files["right"].cells for each in one.get("outputs", [])]
+    assert not [each.text for each in outputs if each.get("name") == "stderr"]
+
+    files["copied"] = json.loads(
+        json.dumps(files["right"]).replace('"right', '"copier').replace('\\"right', '\\"copier')
+    )
+    rows = mark(tmp_path, files, against=master(name).path)
+    questions = master(name).questions
+    automatic = {q: asked for q, asked in questions.items() if asked.kind != "written"}
+    full = {q: str(asked.points) for q, asked in automatic.items()}
+    assert rows["right"].items() >= full.items()
+    assert rows["wrong"].items() >= (full | {where.upper(): "0"}).items()
+    assert advice in next(tmp_path.glob("out/feedback/wrong-*")).read_text("utf-8")
+    assert (rows["blank"]["status"], rows["blank"]["total"]) == ("no answers", "")
+    assert {rows["copied"][q] for q in automatic if automatic[q].kind != "choice"} == {"0"}
+
+
+@pytest.mark.parametrize("name", WORK)
+def test_answers_differ_between_students_and_from_the_known_mistakes(name):
+    keys = [master(name).answers(f"s{number}") for number in range(25)]
+    shared = Counter()
+    for mine, theirs in combinations(keys, 2):
+        shared.update(q for q in mine if mine[q].judge(theirs[q].answer)[0])
+    for q, asked in keys[0].items():
+        most = {"number": 0.02, "function": 0.07, "terms": 0.15, "path": 0.03}.get(asked.kind, 1)
+        assert shared[q] <= most * 300, q
+        accepted = [key[q].judge(wrong)[0] for key in keys for wrong, _ in key[q].mistakes]
+        assert not any(accepted), q
+
+
+def lead(data, models):
+    """The best of some models of one size, and its lead over the next in AIC or BIC."""
+    products = np.cov(data, rowvar=False)
+    place = {name: position for position, name in enumerate(data.columns)}
+    scores = []
+    for terms in models:
+        chosen = [place[name] for name in ("W", *terms)]
+        scores.append(-len(data) * np.log(np.linalg.inv(products[np.ix_(chosen, chosen)])[0, 0]))
+    best, second = np.argsort(scores)[:2]
+    return set(models[best]), scores[second] - scores[best]
+
+
+def leads(student, teams):
+    """Every choice between models in labs 1 and 2: the winner, the one intended, and its lead."""
+    lab = Lab("lab1-criteria", student)
+    rows = lab.sample(teams, 460)
+    rows = rows[["W", "OBP", "SLG", "ERA"]].join(lab.noise(rows, 5))
+    yield {"OBP", "SLG", "ERA"}, *lead(rows, list(combinations(rows.columns[1:], 3)))
+
+    lab = Lab("lab2-forward", student)
+    rows = lab.sample(teams, 500)
+    rows = rows.assign(rating=rows["RD"] + 60 * lab.noise(rows, 1)["noise1"])
+    measures, rated = (
+        ["SV", "CG", "HR", "triples", "HRA", "DP"],
+        ["rating", "R", "RA", "triples", "DP"],
+    )
+    for k in range(3):
+        yield set(measures[: k + 1]), *lead(rows, [[*measures[:k], new] for new in measures[k:]])
+    yield {"ERA", "OPS"}, *lead(rows, [["ERA", "RA"], ["ERA", "OPS"]])
+    yield {"rating"}, *lead(rows, [[name] for name in rated])
+    yield {"R", "RA"}, *lead(rows, list(combinations(rated, 2)))
+
+
+def test_no_choice_between_models_is_a_near_tie():
+    teams = ts.load("teams").drop(columns="league")
+    for number in range(300):
+        for intended, winner, margin in leads(f"s{number}", teams):
+            assert winner == intended and margin > 10, (number, intended)
