@@ -4,13 +4,17 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any
+
+import numpy as np
 
 from teachsel.errors import InputError, unknown
 
 FIGURES = 3  # a number may be rounded to this many significant figures
 TOLERANCE = 2e-4  # or be off by this share of itself, for rounding along the way
 LONGEST = 20_000  # characters in one answer
+_SAME, _ROUNDED, _CLOSE, _DIFFERENT = range(4)
 
 
 @dataclass
@@ -31,7 +35,7 @@ class Question:
         if value is None or value is ... or (isinstance(value, str) and not value.strip()):
             return None
         if self.kind == "number" and getattr(value, "size", None) == 1:
-            value = value.item()  # type: ignore[attr-defined]
+            value = np.asarray(value).item()
         data = _plain(value)
         if len(str(data)) > LONGEST:
             raise InputError(f"An answer can hold {LONGEST:,} characters at most. Shorten it.")
@@ -47,16 +51,24 @@ class Question:
 
     def judge(self, given: Any) -> tuple[bool, str]:
         """Whether an answer is right and, if it isn't, the best advice we have."""
-        if any(self._same(given, right) for right in [self.answer, *self.also_right]):
-            return True, ""
-        for wrong, advice in self.mistakes:
-            if self._same(given, wrong):
-                return False, advice
-        if self.kind == "number" and any(given == _rounded(self.answer, k) for k in (1, 2)):
-            return False, f"This is rounded too far. Keep {FIGURES} significant figures or more."
+        # Where a known mistake lies within the tolerance, the better match decides.
+        verdicts = [(right, True, "") for right in [self.answer, *self.also_right]]
+        verdicts += [(wrong, False, advice) for wrong, advice in self.mistakes]
+        nearest, right, advice = min(verdicts, key=lambda each: self._match(given, each[0]))
+        if self._match(given, nearest) != _DIFFERENT:
+            return right, advice
+        if self.kind == "number" and isinstance(self.answer, float):
+            if any(given == _rounded(self.answer, k) for k in range(1, FIGURES)):
+                return False, f"This is rounded too far. Keep {FIGURES} significant figures."
+            if math.isclose(given, self.answer, rel_tol=0.003):
+                return False, f"This is close. Did you round along the way? {self.hint}".strip()
         if self.kind == "path" and sorted(given) == sorted(self.answer):
             return False, "These are the right terms, in another order."
         return False, self.hint
+
+    def recognises(self, advice: str) -> bool:
+        """Whether the advice names a mistake, rather than being the hint for any."""
+        return advice not in ("", self.hint)
 
     def _terms(self, data: Any) -> list[str]:
         if isinstance(data, str):
@@ -75,16 +87,26 @@ class Question:
                 return option
         raise unknown(what, text[:40], self.options)
 
-    def _same(self, given: Any, right: Any) -> bool:
-        if isinstance(right, list):
-            alike = isinstance(given, list) and len(given) == len(right)
-            return alike and all(map(self._same, given, right))
-        if not (isinstance(given, int | float) and isinstance(right, float)):
-            return given == right
-        if self.within is not None:
-            return abs(given - right) <= self.within
-        close = math.isclose(given, right, rel_tol=TOLERANCE, abs_tol=1e-12)
-        return close or given in (_rounded(right, FIGURES), _rounded(right, FIGURES + 1))
+    def _match(self, given: Any, target: Any) -> int:
+        if isinstance(target, list):
+            if not isinstance(given, list) or len(given) != len(target):
+                return _DIFFERENT
+            return max(map(self._match, given, target), default=_SAME)
+        if not (isinstance(given, int | float) and isinstance(target, int | float)):
+            return _SAME if given == target else _DIFFERENT
+        if math.isclose(given, target, rel_tol=1e-9, abs_tol=1e-12):
+            return _SAME
+        gap = abs(given - target)
+        if self.within is not None and gap > self.within * (1 + 1e-9):
+            return _DIFFERENT
+        if self.within is None and isinstance(target, int):  # a count
+            return _DIFFERENT
+        unit = _last_digit(given)
+        if gap <= unit * (0.5 + 1e-9):
+            return _ROUNDED
+        # Cutting decimals off, or subtracting two rounded numbers, can cost the last decimal.
+        close = gap < unit * (1 - 1e-9) < 0.5 or gap <= TOLERANCE * abs(target)
+        return _CLOSE if close or self.within is not None else _DIFFERENT
 
 
 def shown(answer: Any) -> str:
@@ -96,6 +118,17 @@ def shown(answer: Any) -> str:
     if isinstance(answer, list):
         return f"[{', '.join(map(shown, answer))}]"
     return f"{answer:.6g}" if isinstance(answer, float) else str(answer).strip()
+
+
+def _last_digit(number: float) -> float:
+    """What one unit in the last digit is worth, taking a number to have FIGURES digits or more.
+
+    >>> _last_digit(0.9123 - 0.8456), _last_digit(2.5)
+    (0.0001, 0.01)
+    """
+    typed = Decimal(f"{number:.11g}")
+    figures = max(FIGURES, len(typed.normalize().as_tuple().digits))
+    return 10.0 ** (typed.adjusted() - figures + 1) if number else 0.0
 
 
 def _rounded(number: float, figures: int) -> float:

@@ -10,14 +10,13 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from teachsel.errors import InputError, listed
-from teachsel.labs.markers import without_solutions
 from teachsel.labs.master import ASKING, OPENING, Master
 from teachsel.labs.practice import PRACTICE_ID, pack
 
 _HOW_TO_ANSWER = """\
 Replace each `...` with your work, using as many lines as you need, and run the cell. Leave the
-lines that start with `lab.` as they are. Numbers need no rounding; if you type one in, keep at
-least three significant figures."""
+lines that start with `lab.` as they are. Let Python do the arithmetic, and don't round along the
+way. If you type an answer in, keep at least three significant figures."""
 _CLASS_INTRODUCTION = f"""\
 **Type your student ID between the quotes in the next cell, and run it.** Your data are drawn from
 your ID, so your numbers will differ from your neighbour's.
@@ -79,13 +78,9 @@ def student_copy(master: Master, practice: bool = False) -> Any:
 def _visible_cells(master: Master) -> list[Any]:
     cells = []
     for number, cell in enumerate(master.notebook.cells, 1):
-        code = cell.cell_type == "code"
-        try:
-            source = without_solutions(cell.source, code)
-            if code and re.search(r"\blab\.(hint|mistake|accept)\b", source):
-                raise InputError("put hints and mistakes inside ### BEGIN and END MARKING.")
-        except InputError as error:
-            raise InputError(f"{master.path}, cell {number}: {error}") from None
+        code, source = cell.cell_type == "code", master.public[number - 1]
+        if problem := _leak(cell, source):
+            raise InputError(f"{master.path}, cell {number}: {problem}.")
         if source:
             new_cell = new_code_cell if code else new_markdown_cell
             cells.append(new_cell(source, id=cell.get("id", f"cell-{number}")))
@@ -103,6 +98,20 @@ def _visible_cells(master: Master) -> list[Any]:
     if hidden := [name for name in master.questions if name not in visible]:
         raise InputError(f"{master.path}: move the line that records {hidden[0]} out of the block.")
     return cells
+
+
+def _leak(cell: Any, public: str) -> str:
+    """What to do about a cell that seems to show more than it should."""
+    marked = re.search(r"(?i)BEGIN\s+SOLUTION", cell.source)
+    if cell.cell_type == "code" and re.search(r"\blab\.(hint|mistake|accept)\b", public):
+        return "put hints and mistakes inside ### BEGIN and END MARKING"
+    # nbgrader hides the whole of a cell that it knows as a solution, markers or not.
+    role, tags = cell.metadata.get("nbgrader", {}), cell.metadata.get("tags", [])
+    if not marked and (role.get("solution") or "solution" in tags):
+        return "this is labelled a solution, so put ### BEGIN SOLUTION and ### END SOLUTION in it"
+    if not marked and cell.cell_type == "code" and ASKING.search(public):
+        return "a cell that records an answer must solve it, between ### BEGIN and END SOLUTION"
+    return ""
 
 
 def _shows(source: str, name: str) -> bool:

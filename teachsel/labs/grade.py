@@ -10,6 +10,7 @@ from teachsel.labs.marking import mark_all
 from teachsel.labs.marksheet import update_marksheet
 from teachsel.labs.master import Master
 from teachsel.labs.pages import write_pages
+from teachsel.labs.submissions import MARKED
 
 
 def grade(
@@ -34,6 +35,8 @@ def grade(
 
     statuses = Counter(result.submission.status for result in results).most_common()
     report = ["; ".join(f"{status}: {count}" for status, count in statuses)]
+    if odd := sum(r.submission.doubtful or r.submission.status != MARKED for r in results):
+        report.append(f"Files that need your attention: {odd}. They are listed in overview.html.")
     if waiting := sum(row.get(name) == "" for row in rows for name in master.questions):
         report.append(
             f"Written answers that are in no total yet: {waiting}. Read them in overview.html, "

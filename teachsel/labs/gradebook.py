@@ -13,6 +13,7 @@ from teachsel.labs.spreadsheet import number, read_rows, spelled, write_rows
 _CANVAS_FILE = re.compile(r"(?:^|/)[^/_]*(?:_LATE|_late)?_(\d+)_\d+_[^/]*$")
 _MOODLE_FILE = re.compile(r"_(\d+)_assignsubmission_file")
 _CANVAS_ASSIGNMENT = re.compile(r".* \(\d+\)")
+_NAMING = re.compile(r"(?i)\bid|name|mail|login|num|matri")
 
 
 class Gradebook:
@@ -24,9 +25,13 @@ class Gradebook:
             raise InputError(f"{path} lists no students. Give the CSV that you exported.")
         self.header, self.rows = table[0], table[1:]
         self.canvas = "ID" in self.header[1:]  # German Moodle heads its first column ID
+        # Moodle's worksheet starts each row with "Participant 77", in the site's language.
+        openings = {re.sub(r"(?<=\D)\d+$", "#", row[0].strip()) for row in self.rows}
+        self.worksheet = not self.canvas and len(openings) == 1 and min(openings).endswith("#")
+        self.column = self._find_column(path, column)
+        self.naming = [i for i in range(self.column) if i == 0 or _NAMING.search(self.header[i])]
         # Canvas puts rows such as Points Possible above the students.
         self.students = [row for row in self.rows if self._key(row)]
-        self.column = self._find_column(path, column)
         if self.canvas:
             cells = [row[self.column] for row in self.rows if not self._key(row)]
         else:
@@ -71,17 +76,19 @@ class Gradebook:
         return {self._key([row.get(title, "") for title in self.header]): row for row in named}
 
     def _key(self, row: list[str]) -> str:
-        """Canvas's user ID or Moodle's participant number; in other tables, the first two cells."""
+        """Canvas's user ID or Moodle's participant number; in other tables, every name and ID."""
         if self.canvas:
             return row[self.header.index("ID")].strip()
-        participant = re.fullmatch(r"\D+(\d+)", row[0])
-        return participant[1] if participant else " ".join(row[:2]).strip()
+        if self.worksheet:
+            return re.sub(r"\D", "", row[0])
+        return " ".join(_loose(row[position]) for position in self.naming).strip()
 
     def _is_moodle_grade(self, position: int) -> bool:
         # The headings are translated, but Grade always stands before one and the same maximum.
         maxima = {number(cell) for row in self.rows for cell in row[position + 1 : position + 2]}
         grades = [row[position] for row in self.rows if row[position].strip()]
-        return len(maxima) == 1 and all(maxima) and None not in map(number, grades)
+        alike = len(maxima) == 1 and all(maxima)
+        return self.worksheet and alike and None not in map(number, grades)
 
     def _find_column(self, path: Path, wanted: str | None) -> int:
         titles = dict(enumerate(self.header))
@@ -102,10 +109,9 @@ class Gradebook:
     def _totals(self, marks: list[Row]) -> tuple[dict[str, float], list[str]]:
         """Each student's total, by key, and a note for each file that has no certain row."""
         owners: dict[str, set[str]] = {}
-        titles = [re.search(r"(?i)\bid|name|mail|login|num|matri", title) for title in self.header]
         for row in self.students:
-            for title, cell in zip(titles[: self.column], row, strict=False):
-                for spelling in (cell, cell.partition("@")[0]) if title else ():
+            for position in self.naming:
+                for spelling in (row[position], row[position].partition("@")[0]):
                     owners.setdefault(_loose(spelling), set()).add(self._key(row))
         keys = set(map(self._key, self.students))
         claims, notes = [], []

@@ -8,6 +8,11 @@ from teachsel.errors import InputError
 
 _BLOCKS = ("SOLUTION", "MARKING")
 _MARKER = re.compile(rf"(\s*)#+\s*(BEGIN|END)\s+({'|'.join(_BLOCKS)})[\s#]*", re.IGNORECASE)
+# Other tools' markers, and those that people make up.
+_FOREIGN = re.compile(
+    r"#\s*(?i:(BEGIN|START|END)\W*(OF\W*)?(SOL(UTIO)?N|MARKING|ANSWER|HIDDEN))"
+    r"|#\s*(BEGIN|END|SOLUTIONS?|ANSWERS?)\b"
+)
 _LOOKALIKES = [
     phrase
     for edge in ("BEGIN", "START", "END")
@@ -59,7 +64,7 @@ def _resembles_marker(line: str) -> bool:
     parts = [re.sub("[^A-Z]", "", part.upper()) for part in line.split("#")[int("#" in line) :]]
     cutoff = 0.75 if marked else 0.9
     near = any(get_close_matches(part, _LOOKALIKES, 1, cutoff) for part in parts)
-    return near or bool(re.search(r"(?i)#\s*(BEGIN|END)\W*(SOLUTION|MARKING)", line))
+    return near or bool(_FOREIGN.search(line))
 
 
 def _blank(solution: str, indent: str, visible: str) -> list[str]:
@@ -75,7 +80,11 @@ def _blank(solution: str, indent: str, visible: str) -> list[str]:
     if indent and any(isinstance(node, ast.Return) for node in nodes):
         return [f"{indent}return ...  # your code here"]
     assigned = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
-    lines = []
+    lines = [
+        f"def {node.name}({ast.unparse(node.args)}):\n{indent}    return ...  # your code here"
+        for node in nodes
+        if isinstance(node, ast.FunctionDef) and re.search(rf"\b{node.name}\b", visible)
+    ]
     for name in dict.fromkeys(assigned):
         if re.search(rf"\.written\([^,]+,\s*{name}\b", visible):
             lines += ["# Write between the quotes, then run the cell.", f'{name} = r"""\n\n"""']

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from teachsel.errors import InputError
+from teachsel.errors import InputError, listed
 from teachsel.labs.answers import Question
 from teachsel.labs.master import Master
 from teachsel.labs.submissions import DUPLICATE, MARKED, Submission, handed_in, read_submission
@@ -56,6 +56,12 @@ def _mark(master: Master, submission: Submission) -> Result:
     except InputError as error:
         return Result(submission.flag("master failed", str(error)))
     marks = {name: _judge(asked, submission.answers.get(name)) for name, asked in questions.items()}
+    # A changed table, draw or question costs a student marks through no fault of theirs.
+    numbers = [m for m in marks.values() if m.question.kind == "number" and m.given is not None]
+    if numbers and not any(m.points or m.question.recognises(m.advice) for m in numbers):
+        submission.doubt("No number is right. Were the data the same as the master's?")
+    if unasked := [name for name in submission.answers if name not in questions]:
+        submission.doubt(f"The master doesn't ask {listed(unasked)[:100]}.")
     if blank := [name for name, mark in marks.items() if mark.given is None]:
         submission.note = f"{submission.note} Unanswered: {', '.join(blank)}.".strip()
     return Result(submission, marks)

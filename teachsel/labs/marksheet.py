@@ -116,6 +116,9 @@ def _row(result: Result, stamp: Row, before: Row, names: list[str], comma: bool)
     waiting = [name for name in names if not row.get(name)]
     if submission.status == MARKED or (submission.status != DUPLICATE and not waiting):
         automatic["total"] = spelled(_sum(row, names), comma)
+    for name, mark in result.marks.items():
+        if not 0 <= (number(hand.get(name, "")) or 0) <= mark.question.points:
+            submission.doubt(f"{name} has {hand[name]} out of {mark.question.points:g}.")
     notes = [submission.note]
     if result.marks and waiting:
         notes.append(f"To mark by hand: {', '.join(waiting)}.")

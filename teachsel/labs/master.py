@@ -4,7 +4,8 @@ import ast
 import contextlib
 import io
 import re
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -15,6 +16,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 from teachsel.errors import InputError, listed
 from teachsel.labs.answers import Question
 from teachsel.labs.lab import FORMAT, Lab
+from teachsel.labs.markers import without_solutions
 from teachsel.labs.practice import PRACTICE_ID
 
 # Statements that use these are there to be looked at, and marking skips them.
@@ -56,6 +58,7 @@ class Master:
                 f'lab = Lab("my-lab", student_id="example", format={FORMAT})'
             )
         self.name, self.format = openings[0]["name"], int(openings[0]["format"])
+        self.public = [self._public(number, cell) for number, cell in enumerate(cells, 1)]
         self._program = self.compile(cells)
         self.questions = self.run(self._program, PRACTICE_ID)
         self._check(ASKING.findall(code))
@@ -81,9 +84,9 @@ class Master:
             source = TransformerManager().transform_cell(OPENING.sub("", cell.source))
             try:
                 for statement in ast.parse(source).body:
-                    used, made = _names(statement)
-                    if used & _FOR_SHOW or (used - made) & skipped:
-                        skipped |= made
+                    used, made, changed = _names(statement)
+                    if used & _FOR_SHOW or (used - made | changed) & skipped:
+                        skipped |= made | changed
                     else:
                         skipped -= made
                         module = ast.Module([statement], [])
@@ -98,7 +101,7 @@ class Master:
         """Run statements in this process, from the master's folder; return what they record."""
         lab = _Key(self.name, student_id, self.format)
         namespace = {"__name__": "__main__", "lab": lab}
-        with contextlib.chdir(self.path.parent), contextlib.redirect_stdout(io.StringIO()):
+        with _inside(self.path.parent.resolve()), contextlib.redirect_stdout(io.StringIO()):
             for number, statement in program:
                 try:
                     exec(statement, namespace)
@@ -109,22 +112,27 @@ class Master:
         return lab.questions
 
     def prompt(self, name: str) -> str:
-        """The text that stands above a question's cell."""
+        """The text that students see above a question's cell."""
         text = ""
-        for cell in self.notebook.cells:
+        for cell, source in zip(self.notebook.cells, self.public, strict=True):
             if cell.cell_type == "markdown":
-                text = cell.source
+                text = source or text
             elif name in ASKING.findall(cell.source):
                 break
         return text
+
+    def _public(self, number: int, cell: Any) -> str:
+        try:
+            return without_solutions(cell.source, cell.cell_type == "code")
+        except InputError as error:
+            raise InputError(f"{self.path}, cell {number}: {error}") from None
 
     def _check(self, asked: list[str]) -> None:
         again = self.answers(PRACTICE_ID)
         problems = {
             "is asked twice": [name for name in asked if asked.count(name) > 1],
-            "is never reached. An answer can't depend on an explorer, a plot or a magic": [
-                name for name in asked if name not in self.questions
-            ],
+            "is never reached. An answer can't depend on an explorer, a plot, display or a magic, "
+            "or on a loop that has one": [name for name in asked if name not in self.questions],
             "changes from run to run. Draw with lab.sample, lab.noise or lab.shuffle": [
                 name for name in again if not again[name].judge(self.questions[name].answer)[0]
             ],
@@ -139,16 +147,32 @@ class Master:
             raise InputError(f'{self.path} asks nothing. Add a line such as lab.number("Q1", x).')
 
 
-def _names(statement: ast.stmt) -> tuple[set[str], set[str]]:
-    """The names and attributes that a statement reads, and the names that it binds."""
-    used, made = set[str](), set[str]()
+@contextlib.contextmanager
+def _inside(folder: Path) -> Iterator[None]:
+    """As in a kernel, files and modules beside the notebook can be found."""
+    sys.path.insert(0, str(folder))
+    try:
+        with contextlib.chdir(folder):
+            yield
+    finally:
+        sys.path.remove(str(folder))
+
+
+def _names(statement: ast.stmt) -> tuple[set[str], set[str], set[str]]:
+    """The names that a statement reads, those that it binds, and those that it changes in place."""
+    used, made, changed = set[str](), set[str](), set[str]()
     for node in ast.walk(statement):
-        if isinstance(node, ast.Name):
-            (used if isinstance(node.ctx, ast.Load) else made).add(node.id)
-        elif isinstance(node, ast.Attribute) and node.attr in ("explore", "plot"):
-            used.add(node.attr)
-        elif isinstance(node, ast.FunctionDef):
-            made.add(node.name)
-        elif isinstance(node, ast.arg):
-            made.add(node.arg)
-    return used, made
+        match node:
+            case ast.Name(name, ast.Load()):
+                used.add(name)
+            case ast.Name(name) | ast.FunctionDef(name) | ast.arg(name):
+                made.add(name)
+            case ast.Attribute(attr="explore" | "plot" as name):
+                used.add(name)
+            case (
+                ast.AugAssign(ast.Name(name))
+                | ast.Subscript(ast.Name(name) | ast.Attribute(ast.Name(name)), ctx=ast.Store())
+                | ast.Attribute(ast.Name(name), "append" | "extend" | "insert" | "update")
+            ):
+                changed.add(name)
+    return used, made, changed

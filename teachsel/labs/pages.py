@@ -10,10 +10,11 @@ from teachsel.labs.answers import shown
 from teachsel.labs.marking import Result
 from teachsel.labs.marksheet import Row, digest
 from teachsel.labs.master import Master
+from teachsel.labs.spreadsheet import number
 from teachsel.labs.submissions import MARKED, Submission
 
 _PAGES = Environment(loader=PackageLoader("teachsel.labs"), autoescape=True, trim_blocks=True)
-_PAGES.filters["shown"] = shown
+_PAGES.filters.update(shown=shown, number=number)
 
 
 def write_pages(folder: Path, master: Master, results: list[Result], rows: list[Row]) -> None:
@@ -26,6 +27,9 @@ def write_pages(folder: Path, master: Master, results: list[Result], rows: list[
         | {"page": f"feedback/{_page_name(result.submission)}"}
         for result, row in zip(results, rows, strict=True)
     ]
+    # A page from an earlier marking may belong to a file that has since been replaced.
+    for stale in folder.glob(f"feedback/*-x{'[0-9a-f]' * 10}.html"):
+        stale.unlink()
     for person in people:
         _render("feedback.html", folder / str(person["page"]), about | person)
     scored = [result.marks for result in results if result.marks]
@@ -34,7 +38,7 @@ def write_pages(folder: Path, master: Master, results: list[Result], rows: list[
             "right": sum(each[name].points == question.points for each in scored),
             "blank": sum(each[name].given is None for each in scored),
             "mistakes": Counter(
-                each[name].advice for each in scored if each[name].advice not in ("", question.hint)
+                each[name].advice for each in scored if question.recognises(each[name].advice)
             ).most_common(1),
         }
         for name, question in master.questions.items()

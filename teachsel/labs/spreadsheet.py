@@ -12,6 +12,7 @@ from teachsel.data.columns import parse_number
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=\s*[=+@-].)", re.DOTALL)
+_GUARDED = re.compile(r"(^|[;\t\r\n])'(?=\s*[=+@-].)", re.DOTALL)
 
 
 def read_rows(path: Path) -> tuple[list[list[str]], str]:
@@ -22,6 +23,7 @@ def read_rows(path: Path) -> tuple[list[list[str]], str]:
     separator = max(",;\t", key=text.lstrip().partition("\n")[0].count)
     rows = [row for row in csv.reader(io.StringIO(text, ""), delimiter=separator) if any(row)]
     width = max(map(len, rows), default=0)
+    rows = [[_GUARDED.sub(r"\1", cell) for cell in row] for row in rows]
     return [row + [""] * (width - len(row)) for row in rows], separator
 
 

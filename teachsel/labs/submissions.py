@@ -33,10 +33,14 @@ class Submission:
     status: str = MARKED
     note: str = ""
     answers: dict[str, Any] = field(default_factory=dict)
+    doubtful: bool = False  # it has a total, but one that a person should look at
 
     def flag(self, status: str, note: str) -> "Submission":
         self.status, self.note = status, note
         return self
+
+    def doubt(self, note: str) -> None:
+        self.doubtful, self.note = True, f"{self.note} {note}".strip()
 
 
 @contextmanager
@@ -132,7 +136,7 @@ def _read_cells(submission: Submission, cells: list[dict], lab: str) -> Submissi
         else:
             foreign.update(record["answers"])
     if foreign - set(submission.answers):
-        submission.note = "Answers recorded under another ID don't count."
+        submission.doubt("Answers recorded under another ID don't count.")
     if not submission.answers:
         if foreign:
             return submission.flag("ID changed", submission.note)

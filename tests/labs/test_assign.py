@@ -53,6 +53,10 @@ def test_markers_are_understood(tmp_path, begin, end):
         ("### BEGIN_SOLUTION", "### END_SOLUTION"),
         ("### SOLUTION START", "### SOLUTION END"),
         ("### BEGIN SOLUTION: the easy way to do it", "### END SOLUTION of the easy way to do it"),
+        ("### BEGIN ANSWER", "### END ANSWER"),
+        ("### BEGIN", "### END"),
+        ("### begin soln", "### end soln"),
+        ("pass  # SOLUTION", ""),
         (f"pass  {BEGIN}", f"pass  {END}"),
         ("### BEGIN HIDDEN TESTS", "### END HIDDEN TESTS"),
         ("# === BEGIN MARK SCHEME ===", "# === END MARK SCHEME ==="),
@@ -68,8 +72,11 @@ def test_a_doubtful_marker_fails_the_build(tmp_path, begin, end, kind):
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        (f"x = 6\n{ASK}", "would already answer Q1"),
-        (f"# answer below\nx = 6\n# answer above\n{ASK}", "would already answer Q1"),
+        (f"x = 6\n{ASK}", "must solve it"),
+        (f"# answer below\nx = 6\n# answer above\n{ASK}", "must solve it"),
+        (f"{BEGIN}\ny = 5\n{END}\nx = 6\n{ASK}", "would already answer Q1"),
+        (f"e = []\nfor k in (1, 2): e.append(k); display(k)\nx = sum(e)\n{ASK}", "never reached"),
+        (f"x = 0\nfor k in (1, 2): x += k; display(k)\nx += 1\n{ASK}", "never reached"),
         (f"{QUESTION}\nlab.mistake(7, 'One less.')", "inside ### BEGIN and END MARKING"),
         (f"{BEGIN}\nx = 6\n{ASK}\n{END}", "out of the block"),
         (f"{QUESTION}\n{ASK}", "asked twice"),
@@ -88,6 +95,36 @@ def test_a_faulty_master_is_refused(tmp_path, source, message):
         assign(write(tmp_path, source))
 
 
+@pytest.mark.parametrize(
+    "unmarked",
+    [
+        new_code_cell('lab.number("Q2", x + len("SECRET"))'),
+        new_markdown_cell("SECRET", metadata={"nbgrader": {"solution": True}}),
+        new_code_cell("'SECRET'", metadata={"tags": ["solution"]}),
+    ],
+)
+def test_a_solution_without_markers_fails_the_build(tmp_path, unmarked):
+    with pytest.raises(InputError, match="cell 3"):
+        assign(write(tmp_path, QUESTION, unmarked))
+
+
+def test_a_hidden_function_leaves_its_first_line(tmp_path):
+    source = f'{BEGIN}\ndef f(a):\n    return "SECRET"\n{END}\nlab.function("Q1", f, [(1,)])'
+    copy = nbformat.read(assign(write(tmp_path, source)), 4)
+    assert copy.cells[2].source.startswith("def f(a):\n    return ...")
+
+
+def test_feedback_quotes_a_question_without_its_solution(tmp_path):
+    path = write(tmp_path, new_markdown_cell(f"How long?\n{BEGIN}\nSECRET\n{END}"), QUESTION)
+    assert Master(path).prompt("Q1") == "How long?"
+
+
+def test_a_master_finds_a_module_beside_it(tmp_path):
+    (tmp_path / "course_constants.py").write_text("x = 8")
+    path = write(tmp_path, f"from course_constants import x\n{ASK}")
+    assert Master(path).questions["Q1"].answer == 8
+
+
 def test_other_files_are_no_masters(tmp_path):
     with pytest.raises(InputError, match="not a lab's master"):
         Master(write(tmp_path, opening="x = 1"))
@@ -103,7 +140,7 @@ def test_no_solution_survives_in_outputs_metadata_or_attachments(tmp_path):
     code = new_code_cell(
         f"{QUESTION}\n### BEGIN MARKING\nlab.hint('SECRET')\n### END MARKING",
         outputs=[new_output("stream", text="SECRET")],
-        metadata={"nbgrader": "SECRET"},
+        metadata={"nbgrader": {"grade_id": "SECRET", "solution": True}},
     )
     text = new_markdown_cell(
         f"![](attachment:a.png2)\n{BEGIN}\nSECRET ![](attachment:a.png)\n{END}",

@@ -25,6 +25,15 @@ def test_hand_marks_stay_while_automatic_ones_follow_the_answers(tmp_path):
     assert "7.5 of 10" in page.read_text("utf-8") and a["comment"] in page.read_text("utf-8")
 
 
+def test_feedback_follows_hand_marks_and_a_slip_of_the_finger_is_noted(tmp_path):
+    mark(tmp_path, {"a": solved("a", Q4="AIC")})
+    edit(tmp_path, {"a": {"Q4": "1", "Q6": "33", "comment": "- good\n- short"}})
+    for _ in range(2):
+        assert "Q6 has 33 out of 3" in mark(tmp_path)["a"]["note"]
+    page = next(tmp_path.glob("out/feedback/a-*")).read_text("utf-8")
+    assert "✓ Q4" in page and ">- good\n- short<" in page
+
+
 def test_a_hand_mark_stays_one_after_marking_has_agreed_with_it(tmp_path):
     mark(tmp_path, {"a": solved("a", Q1=0.5)})
     edit(tmp_path, {"a": {"Q1": "2"}})
@@ -166,6 +175,18 @@ def test_the_copy_itself_can_be_given_as_the_export(tmp_path):
     copy = tmp_path / "out" / "gradebook.csv"
     mark(tmp_path, gradebook=copy, column=LAB)
     assert [row[LAB] for row in rows_of(copy)[2:]] == ["20", "3", ""]
+
+
+@pytest.mark.parametrize(
+    "export",
+    [
+        "First name,Last name,ID number,Lab 1,Quiz\nA,B,ab1,-,5\nA,B,cd1,-,5\n",
+        "Login,Lab 1,Quiz\nab1,,5\ncd1,,5\n",
+    ],
+)
+def test_other_tables_keep_similar_students_apart(tmp_path, export):
+    rows, _ = fill(tmp_path, export, {"a": solved("ab1")})
+    assert [row["Lab 1"].strip("-") for row in rows] == ["7", ""]
 
 
 def test_a_translated_moodle_worksheet(tmp_path):

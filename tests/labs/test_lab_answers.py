@@ -119,6 +119,31 @@ def test_tolerances():
     assert not Question("function", 1, answer=[1.0, 2.0]).judge([1.0])[0]
 
 
-def test_students_do_not_load_the_marking_machinery():
-    check = "import sys, teachsel.labs.commands; print({'nbformat', 'jinja2'} & set(sys.modules))"
+@pytest.mark.parametrize(
+    ("answer", "right", "wrong"),
+    [
+        (0.06676, [0.0668, 0.0667, 0.9123 - 0.8456], [0.0666, 0.0669, 0.067, 0.06672]),
+        (200.6, [201, 200.6, 200.63], [200, 202, 200.5, 200.7]),
+        (256.0, [256], [255, 257]),
+        (1e-5, [0.00001], [0]),
+    ],
+)
+def test_the_last_decimal_may_be_lost_and_no_more(answer, right, wrong):
+    question = Question("number", 1, answer=answer)
+    assert [given for given in right + wrong if question.judge(given)[0]] == right
+
+
+def test_a_known_mistake_inside_the_tolerance_is_still_a_mistake():
+    question = Question("number", 1, answer=0.91256, mistakes=[(0.91247, "Adjusted.")])
+    assert question.judge(0.91247) == question.judge(0.912) == (False, "Adjusted.")
+    assert question.judge(0.91256)[0] and question.judge(0.913)[0]
+    assert "round along the way" in question.judge(0.91412)[1]
+
+
+@pytest.mark.parametrize(
+    ("module", "heavy"),
+    [("teachsel.labs.lab", {"nbformat", "jinja2"}), ("teachsel.labs.commands", {"numpy"})],
+)
+def test_nothing_heavy_is_loaded_before_it_is_needed(module, heavy):
+    check = f"import sys, {module}; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "set()"

@@ -175,6 +175,22 @@ def test_the_pages_name_mistakes_and_gather_the_writing(tmp_path):
     assert "By luck." in overview and "1 × You divided by n." in overview
 
 
+def test_marks_that_may_be_no_fault_of_the_student_are_pointed_out(tmp_path):
+    slip = master().answers("c")["Q1"].answer * 29 / 30
+    files = {"a": solved("a", Q1=0.5), "b": replaced("b", b'{"Q4"', b'{"Q9"')}
+    rows = mark(tmp_path, files | {"c": solved("c", Q1=slip)})
+    assert "Were the data the same" in rows["a"]["note"] and "doesn't ask Q9" in rows["b"]["note"]
+    overview = (tmp_path / "out" / "overview.html").read_text("utf-8")
+    assert overview.count('<td class="short">marked<') == 2
+
+
+def test_a_replaced_file_leaves_no_feedback_page(tmp_path):
+    mark(tmp_path, {"late": b""})
+    (tmp_path / "out" / "feedback" / "mine.html").touch()
+    mark(tmp_path, {"late": solved("a")})
+    assert sorted(path.name[:2] for path in tmp_path.glob("out/feedback/*")) == ["a-", "mi"]
+
+
 def test_a_submission_is_never_run(tmp_path):
     notebook = solved("a")
     cell(notebook, "q1")["source"] = f"open({str(tmp_path / 'ran')!r}, 'w')"
