@@ -25,6 +25,8 @@ _DATE = re.compile(
 _WITH_UNIT = re.compile(r"[-+]?\d[\d.,]* ?[^\W\d][^\d]{0,7}|[A-Z]{1,3}\$? \d[\d.,]*")
 # A column of 2B and 3B holds categories; one with dozens of values like 71 kg holds measurements.
 _MOST_LEVELS_WITH_UNITS = 12
+_SAMPLE = 10_000
+_DATES = "it holds dates or times"
 
 
 def _spelling(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -39,13 +41,13 @@ def _spelling(decimal: str, thousands: str) -> re.Pattern[str]:
 _SPELLINGS = {".": _spelling(".", ","), ",": _spelling(",", ".")}
 
 
-def check_table(data: object) -> None:
+def check_table(data: object, role: str = "The data") -> None:
     """Refuse anything but a DataFrame that has rows and distinct column names."""
     if not isinstance(data, pd.DataFrame):
         advice = "Get one from ts.load(name), ts.read(path) or pd.DataFrame(...)."
         if isinstance(data, str):
             advice = f"Are the arguments swapped? The formula comes first, then the data. {advice}"
-        raise InputError(f"The data must be a DataFrame, not {type(data).__name__}. {advice}")
+        raise InputError(f"{role} must be a DataFrame, not {type(data).__name__}. {advice}")
     if len(data) == 0:
         raise InputError("The table is empty: it has no rows. Check the file, and any filter.")
     for name, count in Counter(map(str, data.columns.tolist())).items():
@@ -94,15 +96,19 @@ def left_out_because(column: pd.Series) -> str | None:
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
         values = column.values
         return "it is empty" if np.isnan(values[:1]).all() and np.isnan(values).all() else None
-    if column.dtype.kind in "biufc":
-        return "it is empty" if column.isna().all() else None
+    if column.dtype.kind in "biufcmM":
+        dates = _DATES if column.dtype.kind in "mM" else None
+        return "it is empty" if column.isna().all() else dates
+    if len(column) > _SAMPLE and 2 * len(_distinct(column)[1]) > len(column):
+        # It is an id unless it holds dates or numbers, and a sample tells which.
+        column = column.take(np.random.RandomState(0).choice(len(column), _SAMPLE, replace=False))
     levels = as_levels(column)
     distinct, filled = len(levels.categories), np.count_nonzero(levels.codes >= 0)
     if not filled:
         return "it is empty"
     if not isinstance(column.dtype, pd.CategoricalDtype):
         if _holds_dates(column, levels):
-            return "it holds dates or times"
+            return _DATES
         if holds_numbers(levels):
             return None
     if distinct > 0.8 * filled or distinct > max(50, filled / 2):
@@ -121,10 +127,7 @@ def row_name(label: object) -> str:
 
 def as_levels(column: pd.Series) -> pd.Categorical:
     """Any column as sorted text levels, without the spaces around them. Blanks are missing."""
-    try:
-        codes, distinct = pd.factorize(column)
-    except TypeError:  # Cells that hold lists or the like.
-        codes, distinct = pd.factorize(column.map(str, na_action="ignore"))
+    codes, distinct = _distinct(column)
     texts = [unicodedata.normalize("NFC", str(value).strip()) for value in distinct.tolist()]
     if pd.api.types.is_object_dtype(column):
         # Python's True and False are the numbers 1 and 0, also beside missing values.
@@ -134,6 +137,13 @@ def as_levels(column: pd.Series) -> pd.Categorical:
     names = pd.Index(sorted(set(texts) - {""}), dtype=object)
     recoded = np.append(names.get_indexer(pd.Index(texts, dtype=object)), -1)
     return pd.Categorical.from_codes(recoded[codes], categories=names)
+
+
+def _distinct(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    try:
+        return pd.factorize(column)
+    except TypeError:  # Cells that hold lists or the like.
+        return pd.factorize(column.map(str, na_action="ignore"))
 
 
 def parse_number(text: str, decimal: str = ".") -> tuple[float, str] | None:

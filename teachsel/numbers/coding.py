@@ -4,14 +4,14 @@ import itertools
 import math
 import re
 from collections.abc import Iterable, Sequence
-from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from teachsel.data.columns import as_levels, interpret, row_name
-from teachsel.errors import InputError, listed, unknown
+from teachsel.errors import InputError, listed
+from teachsel.numbers.expression import categories, work_out
 from teachsel.numbers.formula import Factor, Formula, Term
 
 MAX_COLUMNS = 2_000
@@ -20,27 +20,11 @@ MAX_CELLS = 200_000_000
 Values: TypeAlias = np.ndarray | pd.Categorical
 
 
-def _categories(values: Any, reference: object = None) -> pd.Categorical:
-    levels = pd.Categorical(values)
-    # 4 and 4.0 are one level: a missing value turns a column of integers into floats.
-    whole = levels.categories.dtype.kind == "f"
-    names = [str(level).removesuffix(".0" * whole) for level in levels.categories]
-    if reference is not None and str(reference) not in names:
-        raise unknown("level", reference, names)
-    order = sorted(names, key=lambda name: name != str(reference))
-    return levels.rename_categories(names).reorder_categories(order)
-
-
-_FUNCTIONS: dict[str, Any] = {
-    "np": np,
-    "I": lambda values: values,
-    "C": _categories,
-    "factor": _categories,
-    "Treatment": lambda reference: reference,
-    **{name: getattr(np, name) for name in ("log", "log2", "log10", "exp", "sqrt", "abs")},
-}
-_LEARNING = ("center", "scale", "poly", "bs")  # these learn from the fitted rows
-_CALL = re.compile(r"""["'].*?["']|(?<![\w.])(\w+)\s*\(""")
+def unseen_level(row: object, factor: Factor, level: str) -> InputError:
+    return InputError(
+        f"Row {row_name(row)} can't be predicted: its {factor.name} is {level!r}, which no "
+        "training row has. Merge rare levels, or drop the row."
+    )
 
 
 class Coding:
@@ -49,8 +33,8 @@ class Coding:
     def __init__(self, formula: Formula) -> None:
         self.formula = formula
         self.names: dict[str, list[str]] = {}  # term -> the names of its columns
-        self._levels: dict[str, list[str]] = {}
-        self._learnt: dict[tuple[str, int], dict[str, Any]] = {}
+        self.levels: dict[str, list[str]] = {}  # of each categorical factor, the reference first
+        self._learnt: dict[str, Any] = {}
         self._text: dict[str, bool] = {}
         self._terms = {term.parts for term in formula.terms}
 
@@ -61,9 +45,14 @@ class Coding:
         for factor in factors:
             for stand_in, name in factor.columns:
                 if name not in by_name:
-                    raise unknown("column", name, by_name)
+                    raise InputError(
+                        f"The new rows have no column {name!r}, which the model needs. "
+                        f"They have {listed(by_name) or 'none'}."
+                    )
                 if name not in columns:
-                    as_category = re.match(rf"(C|factor)\({stand_in}[,)]", factor.expression)
+                    as_category = re.match(
+                        rf"(C|factor|relevel)\({stand_in}[,)]", factor.expression
+                    )
                     columns[name] = self._read(data[by_name[name]], name, bool(as_category))
         return columns
 
@@ -82,8 +71,8 @@ class Coding:
         known = {stand_in: columns[name] for stand_in, name in factor.columns}
         is_column = factor.expression in known
         values = known[factor.expression] if is_column else self._run(factor, known)
-        if isinstance(values, pd.Categorical) or factor.code in self._levels:
-            return self._in_known_levels(factor, _categories(values), rows)
+        if isinstance(values, pd.Categorical) or factor.code in self.levels:
+            return self._in_known_levels(factor, categories(values), rows)
         if values.shape[:1] != (len(rows),):
             raise InputError(f"{factor.name} doesn't give a number for each row.")
         values = values.reshape(len(rows), -1)
@@ -97,41 +86,25 @@ class Coding:
         return values
 
     def _run(self, factor: Factor, known: dict[str, Values]) -> Values:
-        functions = dict(_FUNCTIONS)
-        calls = itertools.count()
-        for name in filter(None, _CALL.findall(factor.expression)):
-            if name in _LEARNING:
-                functions[name] = partial(self._learning, name, factor, calls)
-            elif name not in functions:
-                raise unknown("function", name, [*_FUNCTIONS, *_LEARNING])
         try:
             with np.errstate(all="ignore"):  # The caller names the row of a non-finite value.
-                values = eval(factor.expression, {"__builtins__": {}, **functions}, known)
-            if isinstance(values, dict):  # bs() gives its columns by name.
-                values = np.column_stack(list(values.values()))
+                values = work_out(factor.expression, known, self._learnt)
             if isinstance(values, pd.Categorical) or np.asarray(values).dtype.kind in "OU":
                 return pd.Categorical(values)
             return np.asarray(values, dtype=float)
-        except (TypeError, ValueError, AttributeError, NameError, ArithmeticError) as error:
-            raise InputError(f"Can't work out {factor.name}: {error}") from error
-
-    def _learning(self, name: str, factor: Factor, calls: Any, *args: Any, **options: Any) -> Any:
-        from formulaic.transforms import TRANSFORMS
-
-        state = self._learnt.setdefault((factor.code, next(calls)), {})
-        values = TRANSFORMS[name](*args, **options, _state=state)
-        return getattr(values, "__wrapped__", values)
+        except (TypeError, ValueError, ArithmeticError) as error:
+            cause = "check how many inputs each function takes, and which are numbers or text."
+            raise InputError(
+                f"Can't work out {factor.name}: {error if isinstance(error, ValueError) else cause}"
+            ) from error
 
     def _in_known_levels(self, factor: Factor, values: pd.Categorical, rows: pd.Index) -> Values:
         values = values.remove_unused_categories()
-        levels = self._levels.setdefault(factor.code, list(values.categories))
+        levels = self.levels.setdefault(factor.code, list(values.categories))
         recoded = values.set_categories(levels)
         if (unseen := recoded.codes < 0).any():
             row = int(unseen.argmax())
-            raise InputError(
-                f"Row {row_name(rows[row])} can't be predicted: its {factor.name} is "
-                f"{values[row]!r}, which no training row has. Merge rare levels, or drop the row."
-            )
+            raise unseen_level(rows[row], factor, values[row])
         return recoded
 
     def matrix(

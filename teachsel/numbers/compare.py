@@ -8,7 +8,7 @@ import pandas as pd
 from teachsel.errors import InputError
 from teachsel.numbers.criteria import CONVENTIONS, IN_SAMPLE, check_choice, nested_f
 from teachsel.numbers.least_squares import LeastSquares
-from teachsel.numbers.model import Model, require_comparable
+from teachsel.numbers.model import Model, require_comparable, require_full
 from teachsel.numbers.result import Result
 
 
@@ -35,7 +35,9 @@ def compare(
     if not models:
         raise InputError("Give compare the models to compare: ts.compare(first, second).")
     check_choice("convention", convention, CONVENTIONS)
-    require_comparable(*models, *([] if full is None else [full]))
+    require_comparable(*models)
+    if full is not None:
+        require_full(full, *models)
     variance = (_together(*models).full if full is None else full.solution).variance
     criteria = models[0].design.engine.criteria
     criteria = replace(criteria, full_variance=variance, convention=convention)

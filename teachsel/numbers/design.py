@@ -7,7 +7,7 @@ import pandas as pd
 
 from teachsel.data.columns import check_table, row_name
 from teachsel.errors import InputError, listed
-from teachsel.numbers.coding import MAX_CELLS, Coding, Values
+from teachsel.numbers.coding import MAX_CELLS, Coding, Values, unseen_level
 from teachsel.numbers.formula import Factor, parse
 from teachsel.numbers.least_squares import Dependency, Fit, LeastSquares, Terms
 
@@ -22,7 +22,9 @@ class Design:
             raise InputError(f"Rows times terms is past the limit of {MAX_CELLS:,}. Use fewer.")
         self.coding = Coding(self.formula)
         columns, self.kept, dropped = self._complete(data, [response, *self._factors(None)])
-        self.notes = (*notes, *self.formula.notes, *dropped)
+        stale = tuple(f"{name} is left out:" for name in columns)  # `.` did, but it is named too
+        notes = [note for note in (*notes, *self.formula.notes) if not note.startswith(stale)]
+        self.notes = (*notes, *dropped)
         # A copy, so that results stay put when the user goes on to edit the table.
         self.data = data.copy() if self.kept.all() else data[self.kept]
         self.rows = self.data.index
@@ -32,6 +34,11 @@ class Design:
             raise InputError(
                 f"The response {response.name} holds text or categories, but regression predicts "
                 "one number. Put a number column on the left of the ~."
+            )
+        if (size := np.abs(y).max()) and not 1e-140 < size < 1e140:
+            raise InputError(
+                f"The response {response.name} has values like {size:.0e}, whose squares a "
+                "computer can't hold. Change its units."
             )
         x = self.coding.matrix(terms, columns, self.rows)
         names = [self.coding.names[term.code] for term in terms]
@@ -65,7 +72,7 @@ class Design:
 
     def encode(self, data: pd.DataFrame, terms: Terms, response: bool = False) -> "NewRows":
         """New rows in this design's columns. Only the columns of `terms` need be there."""
-        check_table(data)
+        check_table(data, "The rows to predict or test")
         factors = [self.formula.response] * response + self._factors(terms)
         columns, kept, notes = self._complete(data, factors)
         rows = data.index[kept]
@@ -78,12 +85,22 @@ class Design:
     def predict(self, fit: Fit, x: np.ndarray, rows: pd.Index) -> np.ndarray:
         """The fit's predictions, unless one of them would be arbitrary."""
         if problem := fit.unpredictable(x):
-            raise InputError(
-                f"Row {row_name(rows[problem[0]])} can't be predicted: in every training row "
-                f"{self.spell(problem[1])}, and this row differs, so the data don't say what that "
-                "does. Drop the term, merge rare levels, or drop the row."
-            )
+            row, dependency = problem
+            raise self._unpredictable(rows[row], x[row], dependency)
         return fit.predict(x)
+
+    def _unpredictable(self, row: object, values: np.ndarray, dependency: Dependency) -> InputError:
+        term, *others = set(self.engine.owner[[dependency.column, *dependency.weights]])
+        factor, *crossed = self.formula.terms[term].factors
+        if factor.code in self.coding.levels and not others and not crossed:
+            indicators = values[self.engine.groups[term]]
+            level = self.coding.levels[factor.code][indicators.argmax() + indicators.any()]
+            return unseen_level(row, factor, level)
+        return InputError(
+            f"Row {row_name(row)} can't be predicted: in every training row "
+            f"{self.spell(dependency)}, and this row differs, so the data don't say what that "
+            "does. Drop the term, merge rare levels, or drop the row."
+        )
 
     def spell(self, dependency: Dependency) -> str:
         """A dependency as an equation, such as RD = R − RA."""
@@ -114,6 +131,8 @@ class Design:
                 gappy.append(name)
         if not gappy:
             return columns, kept, []
+        if not kept.any() and len(gappy) == 1:
+            raise InputError(f"Column {gappy[0]!r} is empty. Fill it in, or do without it.")
         if not kept.any():
             raise InputError(
                 f"No row is complete: each lacks a value in one of {listed(gappy)}. "

@@ -36,6 +36,8 @@ def compare_cv(
     designs = [Design(formula, data) for formula in formulas]
     kept = np.all([design.kept for design in designs], axis=0)
     notes = tuple(dict.fromkeys(note for design in designs for note in design.notes))
+    if not kept.any():
+        raise InputError(f"No row is complete for all these formulas. {' '.join(notes)}")
     if not kept.all():
         designs = [Design(design.formula.text(), data[kept]) for design in designs]
     models = tuple(Model(design, design.engine.full) for design in designs)

@@ -96,7 +96,7 @@ def _labels(data: pd.DataFrame, folds: Any) -> pd.Index:
             return data.index.get_level_values(folds)
         names = [*columns, *map(str, filter(None, data.index.names))]
         raise unknown("scheme or column", folds, ["loo", "holdout", *names])
-    if not hasattr(folds, "__len__") or len(folds) != len(data):
+    if isinstance(folds, dict | set) or not hasattr(folds, "__len__") or len(folds) != len(data):
         raise InputError(
             f'folds must be a number, "loo", "holdout", a column name, or one label for each of '
             f"the {len(data):,} rows."

@@ -2,9 +2,11 @@
 
 import keyword
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise, takewhile
+from numbers import Integral
 
 import pandas as pd
 
@@ -12,6 +14,7 @@ from teachsel.data.columns import check_table, left_out_because
 from teachsel.errors import InputError, unknown
 
 MAX_TERMS = 1_000
+_MAX_PRODUCTS = 30_000  # that formulaic may have to multiply out
 
 _WORD = re.compile(
     r"""`(?P<quoted>(?:\\.|[^`\\])*)`
@@ -19,9 +22,12 @@ _WORD = re.compile(
       | "[^"]*" | '[^']*'
       | (?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?![\w.])
       | (?P<bare>[\w.]++)(?!\s*(?:\(|=[^=]))
-      | [\w.]+ | \^""",
+      | [\w.]+ | [\^{}−∼˜]""",
     re.VERBOSE | re.DOTALL,
 )
+# What R users type, and what comes of pasting from a PDF.
+_RESPELT = {"^": "**", "{": "I(", "}": ")", "−": "-", "∼": "~", "˜": "~", "as.factor": "factor"}
+_R_TRUTHS = {"TRUE": "True", "T": "True", "FALSE": "False", "F": "False"}
 # Each column stands in the formula as _c0_, _c1_, ... so that no name is ever parsed or run.
 _STAND_IN = re.compile(r"_c(\d+)_")
 _PLAIN_SUM = re.compile(r"\s*_c\d+_\s*~\s*(_c\d+_|\.|1)\s*(\+\s*(_c\d+_|\.)\s*)*")
@@ -73,8 +79,7 @@ class Formula:
 
     def find(self, names: str | Sequence[str]) -> tuple[int, ...]:
         """The positions of the named terms, in the formula's order."""
-        wanted = [names] if isinstance(names, str | int) else names
-        return tuple(sorted({self._position(str(name)) for name in wanted}))
+        return tuple(sorted(set(map(self._position, as_names(names)))))
 
     def _position(self, name: str) -> int:
         known = [term.name for term in self.terms]
@@ -86,8 +91,20 @@ class Formula:
         raise unknown("term", name, known)
 
 
+def as_names(names: object) -> list[str]:
+    """One name, none, or lists of them, as a flat list."""
+    if isinstance(names, str | Integral):
+        return [str(names)]
+    if isinstance(names, Iterable):
+        return [name for each in names for name in as_names(each)]
+    if names is not None:
+        raise InputError('Give terms by their names in quotes, such as "x" or ["a", "b"].')
+    return []
+
+
 def _spelling(code: str) -> list[str]:
-    return sorted(re.sub(r"[\s`]", "", code).replace("^", "**").split(":"))
+    respelt = _WORD.sub(lambda match: _RESPELT.get(match[0], match[0]), code)
+    return sorted(re.sub(r"[\s`]", "", respelt).replace('"', "'").split(":"))
 
 
 def quote(name: str) -> str:
@@ -104,7 +121,7 @@ def parse(formula: str, data: pd.DataFrame) -> Formula:
         raise InputError('The formula must be text in quotes, such as "y ~ a + b".')
     names = [str(column) for column in data.columns]
     positions = {name: position for position, name in enumerate(names)}
-    safe = _WORD.sub(lambda match: _stand_in(match, positions), formula)
+    safe = _WORD.sub(lambda match: _stand_in(match, positions, data.index), formula)
     if safe.count("~") != 1 or not all(side.strip() for side in safe.split("~")):
         raise InputError(
             f'{formula!r} needs a response, one ~ and the predictors, as in "y ~ a + b".'
@@ -126,7 +143,8 @@ def parse(formula: str, data: pd.DataFrame) -> Formula:
         columns = [column for word in words for column in (dot if word == "." else [word])]
         response, terms = left.strip(), [[column] for column in dict.fromkeys(columns)]
     else:
-        response, terms = _expand(formula, safe, dot)
+        text = {f"_c{j}_" for j, dtype in enumerate(data.dtypes) if dtype.kind not in "biuf"}
+        response, terms = _expand(formula, safe, dot, text)
 
     if len(terms) > MAX_TERMS:
         raise InputError(f"The formula has {len(terms):,} terms; the limit is {MAX_TERMS:,}.")
@@ -136,24 +154,31 @@ def parse(formula: str, data: pd.DataFrame) -> Formula:
     return Formula(_factor(response, names), built, tuple(notes))
 
 
-def _stand_in(match: re.Match[str], positions: dict[str, int]) -> str:
+def _stand_in(match: re.Match[str], positions: dict[str, int], rows: pd.Index) -> str:
     if match["quoted"] is not None:
         name = re.sub(r"\\([`\\])", r"\1", match["quoted"])
     else:
         name = match["patsy"] or match["bare"]
         if name is None or match["bare"] == ".":
-            return "**" if match[0] == "^" else match[0]
+            return _RESPELT.get(match[0], match[0])
         if name not in positions and (keyword.iskeyword(name) or name.startswith("np.")):
             return name
     if name in positions:
         return f"_c{positions[name]}_"
+    if name in _R_TRUTHS and match.string[: match.start()].rstrip().endswith("="):
+        return _R_TRUTHS[name]
+    if name in rows.names:
+        raise InputError(
+            f"{name!r} labels the rows, and is not a column. Make it one with "
+            f"data.reset_index({name!r})."
+        )
     awkward = [known for known in positions if known != quote(known) and known in match.string]
     if awkward := [known for known in awkward if name in known]:
         raise InputError(f"Put backticks around this name in the formula: {quote(awkward[0])}.")
     raise unknown("column", name, positions)
 
 
-def _expand(formula: str, safe: str, dot: list[str]) -> tuple[str, list[list[str]]]:
+def _expand(formula: str, safe: str, dot: list[str], text: set[str]) -> tuple[str, list[list[str]]]:
     """Let formulaic work out *, :, - and the rest."""
     from formulaic.errors import FormulaicError
     from formulaic.parser import DefaultFormulaParser
@@ -161,11 +186,12 @@ def _expand(formula: str, safe: str, dot: list[str]) -> tuple[str, list[list[str
 
     try:
         tokens = [token.token for token in tokenize(safe)]
-        for before, token, power in zip(tokens, tokens[1:], tokens[2:], strict=False):
-            if token == "**" and before not in (")", "."):
-                raise InputError(f"In {formula!r}, write a power inside I(), as in I(x**2).")
-            if token == "**" and power.isdigit() and len(dot) ** min(int(power), 9) > 30_000:
-                raise InputError(f"{formula!r} has more than the limit of {MAX_TERMS:,} terms.")
+        _refuse_arithmetic(formula, tokens, text)
+        if _products(tokens, len(dot)) > _MAX_PRODUCTS:
+            raise InputError(
+                f"{formula!r} multiplies out to too many interactions; the limit is "
+                f"{MAX_TERMS:,} terms. Cross fewer columns, or lower the power."
+            )
         flags = DefaultFormulaParser.FeatureFlags.TWOSIDED
         parsed = DefaultFormulaParser(feature_flags=flags).get_terms(
             safe, context={"__formulaic_variables_available__": dot}
@@ -173,11 +199,12 @@ def _expand(formula: str, safe: str, dot: list[str]) -> tuple[str, list[list[str
     except (FormulaicError, SyntaxError) as error:
         raise InputError(
             f"Can't read the formula {formula!r}. Join terms with +, close every bracket, "
-            "and put backticks around a name that is a number or has spaces or symbols."
+            "put arithmetic or a comparison inside I(), and put backticks around a name that is "
+            "a number or has spaces or symbols."
         ) from error
     left, right = ([[f.expr for f in t.factors] for t in side] for side in (parsed.lhs, parsed.rhs))
-    if [len(term) for term in left] != [1]:
-        raise InputError(f"{formula!r} needs one response. For a sum, write I(a + b) ~ ...")
+    if [len(term) for term in left] != [1] or "-" in tokenize(safe.split("~")[0]):
+        raise InputError(f"{formula!r} needs one response. For arithmetic, write I(a - b) ~ ...")
     if ["1"] not in right:
         raise InputError(
             f"{formula!r} has no intercept. R² and the other criteria measure a model against "
@@ -186,7 +213,49 @@ def _expand(formula: str, safe: str, dot: list[str]) -> tuple[str, list[list[str
     right.remove(["1"])
     if not all(_STAND_IN.search(part) for term in left + right for part in term):
         raise InputError(f"Every term of {formula!r} must use a column. For 2x, write I(2 * x).")
+    named = _STAND_IN.findall(safe)
+    unused = set(named).difference(_STAND_IN.findall(str(left + right)))
+    if "." not in tokens and any(named.count(column) == 1 for column in unused):
+        raise InputError(
+            f"In {formula!r}, the minus removes a term that isn't there. To subtract one column "
+            "from another, write I(a - b)."
+        )
     return left[0][0], sorted(right, key=len)
+
+
+def _refuse_arithmetic(formula: str, tokens: list[str], text: set[str]) -> None:
+    """Outside I(), x^2 and x * x mean x, and a / b means a + a:b: right only for categories."""
+    for i, (before, token, after) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False)):
+        bracket = takewhile(lambda earlier: earlier != "(", reversed(tokens[:i]))
+        is_sum = before == "." or (before == ")" and not {"+", ".", ")"}.isdisjoint(bracket))
+        if (token == "**" and not is_sum) or (token in ("*", ":") and before == after != "."):
+            raise InputError(f"In {formula!r}, write a power inside I(), as in I(x**2).")
+        if token == "/" and before not in text and not before.startswith(("C(", "factor(")):
+            raise InputError(
+                f"In {formula!r}, write a ratio inside I(), as in I(a / b). For b nested within "
+                "a, write a + a:b."
+            )
+
+
+def _products(tokens: list[str], dot: int) -> int:
+    """Roughly how many terms the formula multiplies out to, before repeats are merged."""
+    outer: list[tuple[int, int]] = []
+    total, product, last = 0, 1, 1
+    for before, token in pairwise(["", *tokens]):
+        if token == "(":
+            outer.append((total, product))
+            total, product = 0, 1
+        elif token == ")" and outer:
+            last = total + product
+            total, product = outer.pop()
+            product *= last
+        elif token in ("+", "-"):
+            total, product = total + product, 1
+        elif token in (".", "*"):
+            product *= (last := dot if token == "." else 2)
+        elif before == "**" and token.isdigit():
+            product *= max(last, 2) ** min(max(int(token) - 1, 0), 99)
+    return total + product
 
 
 def _factor(expression: str, names: list[str]) -> Factor:

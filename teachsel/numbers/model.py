@@ -10,7 +10,7 @@ from teachsel import digits
 from teachsel.errors import InputError, listed
 from teachsel.numbers.criteria import LABELS, nested_f
 from teachsel.numbers.design import Design
-from teachsel.numbers.formula import quote
+from teachsel.numbers.formula import as_names, quote
 from teachsel.numbers.least_squares import Fit
 from teachsel.numbers.result import Result
 
@@ -149,7 +149,7 @@ class Model(Result):
         """This model with more terms: columns of the data, or pieces of formula like "a:b"."""
         data = self.design.data
         columns = set(map(str, data.columns))
-        codes = [quote(str(term)) if str(term) in columns else str(term) for term in terms]
+        codes = [quote(term) if term in columns else term for term in as_names(terms)]
         design = Design(" + ".join([self.formula, *codes]), data, self.design.notes)
         return Model(design, design.engine.full)
 
@@ -170,7 +170,7 @@ class Model(Result):
 
     def cp(self, full: "Model") -> float:
         """Mallows' Cp, with the error variance of `full`."""
-        require_comparable(self, full)
+        require_full(full, self)
         criteria = replace(self.design.engine.criteria, full_variance=full.solution.variance)
         criteria.require_cp()
         return float(criteria.value("cp", self.sse, self.p))
@@ -219,16 +219,33 @@ def require_comparable(*models: Model) -> None:
             raise InputError(f"Expected a model from ts.fit(...), not {type(model).__name__}.")
     first = models[0].design
     for other in (model.design for model in models if model.design is not first):
+        same_rows = other.rows.equals(first.rows)
+        if same_rows and np.array_equal(other.engine.y, first.engine.y):
+            continue
         if other.response != first.response:
             raise InputError(
                 f"Can't compare models of different responses, {first.response} and "
                 f"{other.response}: their errors are on different scales."
             )
-        if not other.rows.equals(first.rows) or not np.array_equal(other.engine.y, first.engine.y):
-            sizes = (len(first.rows), len(other.rows))
-            cause = " ".join(dict.fromkeys(first.notes + other.notes))
+        if other.engine.n == first.engine.n and other.notes == first.notes:
             raise InputError(
-                f"Can't compare models fitted on different rows ({sizes[0]:,} and {sizes[1]:,}). "
-                f"{cause or 'The rows, their order or their responses differ.'} "
-                "Fit the largest model, then get the others from it with .drop(...)."
+                f"Can't compare these models: their tables hold different rows, another order of "
+                f"rows or other values of {first.response}. Fit them to the same table."
             )
+        cause = "".join(f"{note} " for note in dict.fromkeys(first.notes + other.notes))
+        raise InputError(
+            f"Can't compare models fitted on different rows ({first.engine.n:,} and "
+            f"{other.engine.n:,}). {cause}"
+            "Fit the largest model, then get the others from it with .drop(...)."
+        )
+
+
+def require_full(full: Model, *models: Model) -> None:
+    """Cp trusts the error variance of `full`, which a smaller model would overstate."""
+    require_comparable(*models, full)
+    largest = max(models, key=lambda model: model.p)
+    if full.p < largest.p:
+        raise InputError(
+            f"Cp measures a model against the full one, but {full.formula} is smaller than "
+            f"{largest.formula}. Give the largest model as full, as in small.cp(full)."
+        )

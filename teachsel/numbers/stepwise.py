@@ -29,7 +29,7 @@ def stepwise(
     by: str = "p",
     enter: float | None = None,
     remove: float | None = None,
-    start: str | Sequence[str] | None = None,
+    start: str | Sequence[str] | Model | None = None,
     keep: str | Sequence[str] = (),
     min_terms: int = 0,
     max_terms: int | None = None,
@@ -47,6 +47,7 @@ def stepwise(
     (('x1', 'x2'), 'x4 leaves: p = 0.205 is above 0.15.')
     """
     design = Design(formula, data)
+    start = start.terms if isinstance(start, Model) else start
     return search_steps(design, direction, by, enter, remove, start, keep, min_terms, max_terms)
 
 

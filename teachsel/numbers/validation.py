@@ -1,5 +1,6 @@
 """Cross-validation of one model, or of one way of selecting a model."""
 
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -19,6 +20,7 @@ from teachsel.numbers.threads import one_thread
 from teachsel.progress import counted
 
 Select = Callable[[str, pd.DataFrame], Model]
+_SELECT = "lambda formula, train: ts.stepwise(formula, train).model"
 
 
 def cross_validate(
@@ -47,6 +49,10 @@ def cross_validate(
     dealings = deal(data, design.kept, folds, seed, repeats)
     if select is None:
         return validate(Model(design, design.engine.full), dealings)
+    try:
+        inspect.signature(select).bind(formula, data)
+    except TypeError:
+        raise InputError(f"select must be a function of two things, such as {_SELECT}.") from None
     rounds = tuple(_reselect(design, formula, each, select) for each in dealings)
     return CrossValidation(design, None, rounds)
 
@@ -82,19 +88,32 @@ def _reselect(design: Design, formula: str, folds: Folds, select: Select) -> "Ro
     errors, train_sse, chosen = np.full(len(folds.codes), np.nan), [], []
     for fold, rows in enumerate(counted(folds.members, "folds")):
         model = select(formula, design.data[folds.codes != fold])
-        if not isinstance(model, Model) or model.design.response != design.response:
-            raise InputError(
-                f"select must return a model of {design.response}, such as "
-                'ts.stepwise(formula, train).model or ts.best_subsets(formula, train).best("bic").'
-            )
-        errors[rows] = design.engine.y[rows] - model.predict(design.data.take(rows)).to_numpy()
-        if np.isnan(errors[rows]).any():
-            raise InputError(
-                f"select chose {model.formula}, with missing values outside {formula}."
-            )
+        errors[rows] = _errors_of_selected(model, design, rows)
         train_sse.append(model.sse / model.n * (len(errors) - len(rows)))
         chosen.append(model.terms)
     return Round(folds, errors, np.array(train_sse), tuple(chosen))
+
+
+def _errors_of_selected(model: object, design: Design, rows: np.ndarray) -> np.ndarray:
+    if not isinstance(model, Model) or model.design.response != design.response:
+        raise InputError(f"select must return a model of {design.response}, as {_SELECT} does.")
+    if model.n > design.engine.n - len(rows):
+        raise InputError(
+            "select returned a model that has seen the held-out rows. Fit it only to the training "
+            f"rows that it is given, as {_SELECT} does."
+        )
+    new = model.design.encode(design.data.take(rows), model.solution.terms, response=True)
+    if not new.kept.all():
+        raise InputError(
+            f"select chose {model.formula}, which some rows lack a value for. "
+            "Name those columns in the formula too."
+        )
+    if not np.allclose(design.engine.y[rows], np.asarray(new.y), rtol=1e-12, atol=0):
+        raise InputError(
+            f"The response {design.response} would be on a different scale in each fold. "
+            "Make it a column of the table first."
+        )
+    return new.y - new.predict(model.solution)
 
 
 @dataclass(frozen=True, eq=False)

@@ -113,7 +113,7 @@ class Inflation(Plottable):
 
     def auxiliary(self, term: str) -> Auxiliary:
         design, engine = self.model.design, self.model.design.engine
-        others = self.model.solution.toggle(position := design.formula.find(term)[0])
+        others = self.model.solution.toggle(position := design.formula.find(str(term))[0])
         if position in others.terms:
             raise InputError(f"{term} is not in {self.model.formula}.")
         at = self.model.solution.terms.index(position)

@@ -130,3 +130,17 @@ def test_what_the_dot_takes(values):
 def test_what_is_not_a_usable_table(data, message):
     with pytest.raises(InputError, match=message):
         check_table(data)
+
+
+@pytest.mark.parametrize(
+    ("spell", "reason"),
+    [
+        (lambda row: f"student{row}x", "a different value in nearly every row"),
+        (lambda row: f"2020-01-01 {row // 3600}:{row // 60 % 60}:{row % 60}", "dates"),
+        (lambda row: f"${row}.50", None),
+        (lambda row: f"group{row % 60}x", None),
+    ],
+)
+def test_a_long_column_is_judged_as_a_short_one_is(spell, reason):
+    found = left_out_because(pd.Series(map(spell, range(30_000))))
+    assert reason in found if reason else found is None
