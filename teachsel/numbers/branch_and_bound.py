@@ -1,68 +1,101 @@
-"""Exact best subsets by a dropping tree, many nodes at a time.
+"""Exact best subsets by a dropping tree (Hofmann, Gatu and Kontoghiorghes, 2007).
 
-A node is a model with some terms fixed and the rest free; it stands for every model that drops
-some of the free ones. They are ordered by what dropping them costs, and child i drops the i-th
-cheapest and fixes all dearer ones, so each subset is met once (Hofmann, Gatu and Kontoghiorghes,
-2007). A child is made only if the bound in `_promising` lets it hold a new leader.
+A node's free terms are ordered by what dropping them costs. Child i drops the i-th cheapest and
+fixes all dearer ones, so each subset lies under one child. A child is made only if it is
+`promising`. Children wait in a queue for their width, and are worked on a queue at a time.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
+from teachsel.numbers.bounds import promising
 from teachsel.numbers.leaders import Leaders
-from teachsel.numbers.least_squares import Fit, Terms
-from teachsel.numbers.vif import generalised_vifs
+from teachsel.numbers.least_squares import Fit, LeastSquares, Terms
+from teachsel.numbers.nodes import Nodes, term_ends, term_totals
 
-_BATCH_CELLS = 150_000  # matrix entries in a batch of nodes: bounds memory and suits the cache
+_FULL_QUEUE = 60_000  # matrix entries: this bounds the memory, and suits the processor's cache
 _SAFE_VIF = 1e7  # above this, updating the inverse would lose too many digits
-
-
-@dataclass
-class _Nodes:
-    """Each array has a row for each node. Free columns are padded to one width with zeros."""
-
-    members: np.ndarray  # mask over terms
-    free: np.ndarray  # mask over terms
-    sse: np.ndarray
-    p: np.ndarray
-    owner: np.ndarray  # the term of each free column; one past the last term for padding
-    slopes: np.ndarray  # of the free columns
-    inverse: np.ndarray  # their block of (X'X)⁻¹
 
 
 def branch_and_bound(leaders: Leaders, keep: Terms, tick: Callable[[], None]) -> None:
     """Offer `leaders` every model that could matter."""
+    queues: dict[int, list[Nodes]] = defaultdict(list)
+    entries: Counter[int] = Counter()
+
+    def visit(nodes: Nodes) -> None:
+        for parents in _branches(nodes, leaders):
+            queues[parents.width].append(parents)
+            entries[parents.width] += parents.inverse.size
+        tick()
+
+    def empty_queues(down_to: int) -> None:
+        """Wide nodes go first, so that batches are large; but a full queue can't wait."""
+        while max(entries.values(), default=0) > down_to:
+            full = [width for width in entries if entries[width] > _FULL_QUEUE]
+            del entries[width := min(full) if full else max(entries)]
+            visit(Nodes.stacked(queues.pop(width)).without_last(leaders.engine))
+
     for root in _roots(leaders, keep):
-        stack = [iter([root])]
-        while stack:
-            if (nodes := next(stack[-1], None)) is None:
-                stack.pop()
-                continue
-            leaders.offer(nodes.members, nodes.sse, nodes.p)
-            if nodes.free.any():
-                stack.append(_children(nodes, leaders))
-            tick()
+        visit(root)
+        empty_queues(_FULL_QUEUE)
+    empty_queues(0)
 
 
-def _roots(leaders: Leaders, keep: Terms) -> Iterator[_Nodes]:
+def _branches(nodes: Nodes, leaders: Leaders) -> Iterator[Nodes]:
+    """For each child, its parent cut down to end at the column that the child drops."""
+    engine, width = leaders.engine, nodes.width
+    # A term of several columns, or a term with its interactions, leaves a column at a time.
+    leaving = ~np.take_along_axis(nodes.members, nodes.owner, axis=1)
+    if (halfway := leaving.any(axis=1)).any():
+        yield nodes.cut(halfway, width).sorted_by(leaving[halfway])
+        nodes = nodes.cut(~halfway, width)
+    if len(nodes.sse):
+        nodes = nodes.sorted_by(_dearness(nodes, engine))
+        _offer_nested(nodes, leaders)
+    if nodes.owner.size:
+        children = promising(nodes, leaders).T
+        for column in np.flatnonzero(children.any(axis=1)).tolist():
+            yield nodes.cut(children[column].nonzero()[0], column + 1)
+
+
+def _dearness(nodes: Nodes, engine: LeastSquares) -> np.ndarray:
+    """A term counts as dearer than its interactions, so that none is ever fixed without it."""
+    cost = term_totals(nodes.costs, nodes.owner, engine)
+    if not engine.needs.any():
+        return cost
+    by_term = np.zeros(nodes.members.shape)
+    np.put_along_axis(by_term, nodes.owner, cost + 1e-300, axis=1)
+    by_term = (by_term + by_term @ engine.needs) * (1 + 1e-9 * engine.needs.sum(axis=0))
+    return np.take_along_axis(by_term, nodes.owner, axis=1)
+
+
+def _offer_nested(nodes: Nodes, leaders: Leaders) -> None:
+    """Offer each node without its 0, 1, 2, ... cheapest terms: good guesses make the bounds cut."""
+    sse, gone = nodes.nested_sse(), np.arange(nodes.width + 1)
+    whole = np.ones(sse.shape, dtype=bool)
+    whole[:, 1:] = term_ends(nodes.owner)
+    size = nodes.members.sum(axis=1, keepdims=True) + 1 - np.cumsum(whole, axis=1)
+    p = nodes.p[:, None] - gone
+    i, cut = np.nonzero(whole & (sse < leaders.bar(size, p)))
+    leaders.examined += len(sse)
+    if len(i):
+        members = nodes.members[i]
+        row, column = np.nonzero(gone[:-1] < cut[:, None])
+        members[row, nodes.owner[i[row], column]] = False
+        leaders.offer(members, sse[i, cut], p[i, cut])
+
+
+def _roots(leaders: Leaders, keep: Terms) -> Iterator[Nodes]:
     """Branch by stable refits on (nearly) dependent terms, until the free ones are safe."""
     engine = leaders.engine
     pending = [(set(keep), set(engine.terms) - set(keep))]
     while pending:
         fixed, free = pending.pop()
         fit = engine.fit(fixed | free)
-        vifs = dict(
-            zip(
-                fit.terms,
-                generalised_vifs(fit) ** (1 / engine.widths[list(fit.terms)]),
-                strict=True,
-            )
-        )
-        unsafe = [term for term in free if vifs[term] > _SAFE_VIF]
-        if not unsafe:
-            yield _root(fit, sorted(free))
+        if not (unsafe := free & _unsafe(fit)):
+            yield Nodes.root(fit, sorted(free))
             continue
         term = min(unsafe, key=lambda term: engine.names[term])
         dependents = set(np.flatnonzero(engine.needs[:, term]).tolist())
@@ -72,120 +105,10 @@ def _roots(leaders: Leaders, keep: Terms) -> Iterator[_Nodes]:
             pending.append((more, free - more))
 
 
-def _root(fit: Fit, free: list[int]) -> _Nodes:
-    engine = fit.engine
+def _unsafe(fit: Fit) -> set[int]:
+    """The terms whose columns' VIFs add up to too much."""
+    engine, columns = fit.engine, fit.engine.r[:, fit.basis]
     owner = engine.owner[fit.basis]
-    is_free = engine.mask(free)[owner]
-    owner, rows, slopes = owner[is_free], fit.inverse[is_free], fit.weights[is_free]
-    # Recode each term so that its own slopes are uncorrelated, which tightens the bound.
-    for term in np.flatnonzero(np.bincount(owner) > 1):
-        q, r = np.linalg.qr(rows[owner == term].T)
-        rows[owner == term], slopes[owner == term] = (
-            q.T,
-            np.linalg.solve(r.T, slopes[owner == term]),
-        )
-    node = (engine.mask(fit.terms), engine.mask(free), fit.sse, fit.p, owner)
-    return _Nodes(*(np.array([x]) for x in (*node, slopes * engine.scales[-1], rows @ rows.T)))
-
-
-def _children(nodes: _Nodes, leaders: Leaders) -> Iterator[_Nodes]:
-    engine = leaders.engine
-    order, promising = _promising(nodes, leaders)
-    place, parent = np.nonzero(promising.T)  # by place, so that a batch has like widths
-    places = np.argsort(order, axis=1)
-    start = 0
-    while start < len(parent):
-        widths = (place[start:] + 2.0) * engine.widths.mean()
-        count = np.searchsorted(widths**2 * np.arange(len(widths)), _BATCH_CELLS)
-        i, at = parent[start : start + count], place[start : start + count]
-        start += count
-        term = order[i, at]
-        leaving = engine.needs.T[term] & nodes.members[i]  # a:b goes when a does
-        leaving[np.arange(len(i)), term] = True
-        yield _drop(nodes, i, leaving, (places[i] < at[:, None]) & ~leaving)
-
-
-def _promising(nodes: _Nodes, leaders: Leaders) -> tuple[np.ndarray, np.ndarray]:
-    """Each node's free terms from cheapest to dearest, and which children could hold a leader.
-
-    Dropping a set of columns raises the SSE by b'V⁻¹b, for their slopes b and their block V of the
-    inverse. That is at least the sum of their single costs b²/v, divided by the largest eigenvalue
-    of V's correlation matrix. So dropping d terms costs at least the d cheapest, divided likewise.
-    """
-    engine, (count, terms) = leaders.engine, nodes.free.shape
-    variances = np.where(nodes.owner < terms, np.einsum("nii->ni", nodes.inverse), 1)
-    slots = nodes.owner + (terms + 1) * np.arange(count)[:, None]
-    cost = np.bincount(slots.ravel(), (nodes.slopes**2 / variances).ravel(), count * (terms + 1))
-    cost = cost.reshape(count, -1)[:, :terms] + 1e-300
-    stretch = _eigenvalue_bound(nodes.inverse, variances)[:, None]
-
-    free_count = nodes.free.sum(axis=1, keepdims=True)
-    d = np.arange(1, free_count.max() + 1)
-    # A term counts as dearer than its interactions, so none is ever fixed without it.
-    key = cost
-    if engine.needs.any():
-        key = (cost + cost @ engine.needs) * (1 + 1e-9 * engine.needs.sum(axis=0))
-    order = np.argsort(np.where(nodes.free, key, np.inf), axis=1)
-    own = np.take_along_axis(cost, order[:, : len(d)], axis=1)
-    cheapest = np.sort(np.where(nodes.free, cost, np.inf), axis=1)[:, : len(d) - 1]
-    others = np.cumsum(np.column_stack([np.zeros(count), cheapest]), axis=1)  # d - 1 of them
-
-    size = np.maximum(nodes.members.sum(axis=1, keepdims=True) - d, 0)
-    widest = np.cumsum(np.sort(engine.widths)[::-1])[: len(d)]
-    fixed_p = nodes.p - (nodes.owner < terms).sum(axis=1)
-    lowest_p = np.maximum(
-        nodes.p[:, None] - widest, fixed_p[:, None] + np.maximum(free_count - d, 0)
-    )
-    room = leaders.bar(size, lowest_p) - nodes.sse[:, None]
-    # The child at place i can drop up to i + 1 terms: take the most generous d that it can reach.
-    with np.errstate(invalid="ignore"):  # inf - inf, only at places past a node's last
-        together = np.maximum.accumulate(stretch * room - others, axis=1)
-    alone = np.maximum.accumulate(room, axis=1) * engine.widths[order[:, : len(d)]]
-    return order, (own < together) & (own < alone) & (d <= free_count)
-
-
-def _eigenvalue_bound(inverse: np.ndarray, variances: np.ndarray) -> np.ndarray:
-    """At least the largest eigenvalue of each correlation matrix, far quicker than finding it."""
-    scale = variances**-0.5
-    off = inverse * scale[:, :, None]
-    off *= scale[:, None, :]
-    np.einsum("nii->ni", off)[:] = 0
-    square = off @ off
-    fourth = square @ square
-    return 1 + np.einsum("nij,nij->n", fourth, fourth) ** (1 / 8)
-
-
-def _drop(nodes: _Nodes, i: np.ndarray, leaving: np.ndarray, free: np.ndarray) -> _Nodes:
-    """The children of parents `i` that lose the terms in `leaving` and keep `free` free."""
-    count, terms = free.shape
-    # Line the columns up: first those that leave (0), then the free (1), then the rest (2).
-    roles = np.full((count, terms + 1), 2, dtype=np.int8)
-    roles[:, :terms] -= free + 2 * leaving.view(np.int8)
-    role = np.take_along_axis(roles, nodes.owner[i], axis=1)
-    columns = np.argsort(role, axis=1, kind="stable")[:, : (role < 2).sum(axis=1).max()]
-    role = np.take_along_axis(role, columns, axis=1)
-    width = nodes.owner.shape[1]
-    flat = i[:, None] * width + columns
-    owner, slopes = nodes.owner.take(flat), nodes.slopes.take(flat)
-    inverse = nodes.inverse.take(flat[:, :, None] * width + columns[:, None, :])
-
-    sse, lost = nodes.sse[i], (role == 0).sum(axis=1)
-    for k in range(lost.max()):
-        rows = slice(None) if lost.min() > k else np.flatnonzero(lost > k)
-        pivot, slope = inverse[rows, k].copy(), slopes[rows, k].copy()
-        ratio = pivot / pivot[:, k, None]
-        sse[rows] += slope**2 / pivot[:, k]
-        slopes[rows] -= ratio * slope[:, None]
-        inverse[rows] -= ratio[:, :, None] * pivot[:, None, :]
-
-    rest = slice(lost.min(), None)
-    stays = role[:, rest] == 1
-    return _Nodes(
-        nodes.members[i] & ~leaving,
-        free,
-        sse,
-        nodes.p[i] - lost,
-        np.where(stays, owner[:, rest], terms),
-        slopes[:, rest] * stays,
-        inverse[:, rest, rest] * (stays[:, :, None] & stays[:, None, :]),
-    )
+    vifs = (columns.T @ columns) * (fit.inverse @ fit.inverse.T) * (owner == owner[:, None])
+    totals = np.bincount(owner, np.abs(vifs).sum(axis=1), len(engine.terms))
+    return set(np.flatnonzero(fit.tangled | (totals > _SAFE_VIF)).tolist())

@@ -31,14 +31,13 @@ def search(
     free, slots = len(engine.terms) - len(keep), leaders.most - len(keep)
 
     def tick() -> None:
-        if leaders.offered > budget:
+        if leaders.examined > budget:
             raise InputError(f"The search needs more than {budget:,} models.")
-        report(f"Searching: {leaders.offered:,} models examined")
+        report(f"Searching: {leaders.examined:,} models examined")
 
     with one_thread(), progress() as report:
         leaders.offer_fit(start := engine.fit(keep))
         if slots > 2 and free <= MAX_TERMS and _few_dependencies(engine):
-            _guess(leaders, keep)
             branch_and_bound(leaders, keep, tick)
         elif slots > 0:
             _refuse_if_too_many(leaders, free, slots)
@@ -50,7 +49,9 @@ def greedy_leaders(engine: LeastSquares) -> Leaders:
     """A stand-in where an exact search is out of reach: the best that stepwise paths meet."""
     leaders = Leaders(engine, len(engine.terms), nbest=1)
     with one_thread():
-        _guess(leaders, ())
+        for direction in ("forward", "backward") if engine.full.sse else ("forward",):
+            for fit in greedy_path(engine, direction, (), leaders.most):
+                leaders.offer_fit(fit)
     return leaders
 
 
@@ -61,14 +62,6 @@ def greedy_path(engine: LeastSquares, direction: str, keep: Terms, most: int) ->
     else:
         steps = walk(engine.full, Rule("backward", "p", keep=keep, max_terms=0))
     return [step.fit for step in steps]
-
-
-def _guess(leaders: Leaders, keep: Terms) -> None:
-    """Good first leaders let the bound cut early."""
-    engine = leaders.engine
-    for direction in ("forward", "backward") if engine.full.sse else ("forward",):
-        for fit in greedy_path(engine, direction, keep, leaders.most):
-            leaders.offer_fit(fit)
 
 
 def _few_dependencies(engine: LeastSquares) -> bool:

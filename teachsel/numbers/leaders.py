@@ -25,7 +25,7 @@ class Leaders:
         self.by_p: dict[int, tuple[float, Terms]] = {}
         self.unequal = bool((engine.widths > 1).any())
         self.p_bar = np.full(len(engine.owner) + 2, np.inf if self.unequal else -np.inf)
-        self.offered = 0
+        self.examined = 0
 
     def bar(self, size: np.ndarray, p: np.ndarray) -> np.ndarray:
         """A model of this size, with p coefficients or more, matters only below this SSE."""
@@ -35,7 +35,7 @@ class Leaders:
 
     def offer(self, members: np.ndarray, sse: np.ndarray, p: np.ndarray) -> None:
         """Consider models given as rows of a mask over the terms."""
-        self.offered += len(sse)
+        self.examined += len(sse)
         size = members.sum(axis=1)
         hopeful = np.flatnonzero((sse < self.bar(size, p)) & (p < self.engine.n))
         for i in hopeful[np.argsort(sse[hopeful], kind="stable")]:
