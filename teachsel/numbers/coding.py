@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from teachsel.data.columns import as_levels, interpret, row_name
+from teachsel.data.columns import as_levels, decimal_marks, interpret, row_name
 from teachsel.errors import InputError, listed
 from teachsel.numbers.expression import categories, work_out
 from teachsel.numbers.formula import Factor, Formula, Term
@@ -36,6 +36,7 @@ class Coding:
         self.levels: dict[str, list[str]] = {}  # of each categorical factor, the reference first
         self._learnt: dict[str, Any] = {}
         self._text: dict[str, bool] = {}
+        self._decimal: dict[str, str | None] = {}  # of numbers held as text
         self._terms = {term.parts for term in formula.terms}
 
     def read(self, data: pd.DataFrame, factors: Iterable[Factor]) -> dict[str, Values]:
@@ -60,8 +61,11 @@ class Coding:
         plain = column.dtype.kind in "biuf" or isinstance(column.dtype, pd.CategoricalDtype)
         # A few new rows of a text column may happen to look like numbers.
         stays_text = not plain and (as_category or self._text.get(name))
-        values = as_levels(column) if stays_text else interpret(column)
+        values = as_levels(column) if stays_text else interpret(column, self._decimal.get(name))
         is_text = isinstance(values, pd.Categorical)
+        if not (plain or is_text or name in self._decimal):
+            marks = decimal_marks(str(cell).strip() for cell in column.unique())
+            self._decimal[name] = marks.pop() if len(marks) == 1 else None
         if is_text > self._text.setdefault(name, is_text) and not as_category:
             raise InputError(f"Column {name!r} held numbers in the fitted rows, but has text here.")
         return values
@@ -92,7 +96,7 @@ class Coding:
             if isinstance(values, pd.Categorical) or np.asarray(values).dtype.kind in "OU":
                 return pd.Categorical(values)
             return np.asarray(values, dtype=float)
-        except (TypeError, ValueError, ArithmeticError) as error:
+        except (TypeError, ValueError, SyntaxError, ArithmeticError) as error:
             cause = "check how many inputs each function takes, and which are numbers or text."
             raise InputError(
                 f"Can't work out {factor.name}: {error if isinstance(error, ValueError) else cause}"

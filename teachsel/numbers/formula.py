@@ -196,13 +196,14 @@ def _expand(formula: str, safe: str, dot: list[str], text: set[str]) -> tuple[st
         parsed = DefaultFormulaParser(feature_flags=flags).get_terms(
             safe, context={"__formulaic_variables_available__": dot}
         )
-    except (FormulaicError, SyntaxError) as error:
+        sides = parsed.lhs, parsed.rhs
+    except (FormulaicError, SyntaxError, AttributeError) as error:  # The last: empty brackets.
         raise InputError(
             f"Can't read the formula {formula!r}. Join terms with +, close every bracket, "
             "put arithmetic or a comparison inside I(), and put backticks around a name that is "
             "a number or has spaces or symbols."
         ) from error
-    left, right = ([[f.expr for f in t.factors] for t in side] for side in (parsed.lhs, parsed.rhs))
+    left, right = ([[f.expr for f in t.factors] for t in side] for side in sides)
     if [len(term) for term in left] != [1] or "-" in tokenize(safe.split("~")[0]):
         raise InputError(f"{formula!r} needs one response. For arithmetic, write I(a - b) ~ ...")
     if ["1"] not in right:

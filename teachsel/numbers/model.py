@@ -1,7 +1,7 @@
 """One fitted model."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -202,6 +202,14 @@ class Model(Result):
         # Left to itself, statsmodels takes badly scaled columns for dependent ones.
         ols.df_model, ols.df_resid = self.p - 1, self.n - self.p
         return ols.fit(method="qr")
+
+    if not TYPE_CHECKING:  # or mypy would accept any name
+
+        def __getattr__(self, name: str) -> Any:
+            raise AttributeError(
+                f"A model has no {name!r}. Display the model for its summary; statsmodels' names, "
+                "such as summary() and params, are on model.to_statsmodels()."
+            )
 
     def _summary(self) -> tuple[str, pd.DataFrame, list[str]]:
         scores = [

@@ -75,6 +75,7 @@ def test_an_expression_is_worked_out_alike_for_fitted_and_new_rows(term, column)
         *[(formula, "one ~") for formula in ("y = x", "~ x", "y ~", "y ~ x ~ z", "")],
         *[(f"y ~ {right}", "Can't read") for right in ("x, z", "x z", "x +", "(x", "x)", "x > 2")],
         *[(f"y ~ {right}", "no intercept") for right in ("x - 1", "0 + x")],
+        *[(formula, "Can't") for formula in ("() ~ x", "y ~ ([)", "'a'y ~ x")],
         ("y ~ x + y", "both response and predictor"),
         ("y ~ log(z)", "not a finite number in row 0, where z is -0.47"),
         ("y ~ log(g)", "needs numbers"),

@@ -82,6 +82,13 @@ def test_numbers_in_other_forms(x, unit):
     assert model.predict(data[4:5]).tolist() == approx([model.fitted[4]])
 
 
+@pytest.mark.parametrize("cells", [["0,5", "1.234", "7"], ["0.5", "1,234", "7"]])
+def test_new_rows_keep_the_decimal_mark_of_the_fitted_ones(cells):
+    data = SIX.assign(x=cells * 2)
+    truth = ts.fit("y ~ x", SIX.assign(x=[0.5, 1234, 7] * 2))
+    assert ts.fit("y ~ x", data).predict(data[1:2]).tolist() == approx([truth.fitted[1]])
+
+
 def test_small_integers_do_not_overflow():
     data = SIX.assign(x=(SIX["x"] * 20).astype("int8"))
     assert ts.fit("y ~ I(x * x)", data).r2 == approx(ts.fit("y ~ I(x**2)", SIX).r2)

@@ -68,6 +68,11 @@ def test_calls(call, message):
         call()
 
 
+def test_habits_from_statsmodels():
+    with pytest.raises(AttributeError, match=r"model\.to_statsmodels\(\)"):
+        FULL.summary()
+
+
 def test_terms_may_come_in_a_list():
     assert SMALL.add(["z", "g"], "k").terms == FULL.terms
     assert FULL.drop(MIXED.columns[2:]).terms == SMALL.terms

@@ -36,8 +36,10 @@ def test_bic_finds_the_truth_as_n_grows_and_aic_does_not():
     small, middling, large = (simulate.truth(n=n, repeats=150).table for n in (30, 100, 1000))
     assert small["right"]["bic"] < middling["right"]["bic"] < large["right"]["bic"]
     assert large["right"]["bic"] > 0.95
-    # With five spare nested terms, AIC stops at the truth in 73.5% of large samples (Shibata).
-    assert large["right"][["aic", "cp", "cv"]].tolist() == approx([0.735] * 3, abs=0.11)
+    # For AIC to stop at the truth, a walk of five chi-squared steps less 2 must stay below 0.
+    walks = (np.random.RandomState(0).chisquare(1, (10_000, 5)) - 2).cumsum(axis=1)
+    chance = (walks.max(axis=1) < 0).mean()
+    assert large["right"][["aic", "cp", "cv"]].tolist() == approx([chance] * 3, abs=0.11)
     assert large["too_small"].max() == 0 and large.sum(axis=1).tolist() == approx([1] * 5)
 
 
