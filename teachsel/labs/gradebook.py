@@ -24,7 +24,8 @@ class Gradebook:
         if len(table) < 2:
             raise InputError(f"{path} lists no students. Give the CSV that you exported.")
         self.header, self.rows = table[0], table[1:]
-        self.canvas = "ID" in self.header[1:]  # German Moodle heads its first column ID
+        self.titles = [title.strip().upper() for title in self.header]
+        self.canvas = "ID" in self.titles[1:]  # German Moodle heads its first column ID
         # Moodle's worksheet starts each row with "Participant 77", in the site's language.
         openings = {re.sub(r"(?<=\D)\d+$", "#", row[0].strip()) for row in self.rows}
         self.worksheet = not self.canvas and len(openings) == 1 and min(openings).endswith("#")
@@ -33,10 +34,15 @@ class Gradebook:
         # Canvas puts rows such as Points Possible above the students.
         self.students = [row for row in self.rows if self._key(row)]
         if self.canvas:
-            cells = [row[self.column] for row in self.rows if not self._key(row)]
+            cells = [row[self.column] for row in self.rows if row[0] and not self._key(row)]
         else:
             cells = [self.rows[0][self.column + 1]] if self._is_moodle_grade(self.column) else []
-        self.maximum = next((cell for cell in cells if number(cell)), "")
+        self.maximum = cells[0].strip() if cells else ""
+        if self.maximum and number(self.maximum) is None:
+            raise InputError(
+                f"{path} gives {self.maximum!r} as the points possible for "
+                f"{self.header[self.column]!r}. Put a plain number there, or choose another column."
+            )
 
     def fill(self, target: Path, marks: list[Row], out_of: float) -> list[str]:
         """Write the copy, and return what the instructor should know about it."""
@@ -68,6 +74,8 @@ class Gradebook:
         write_rows(target, [self.header, *self.rows], self.separator)
         log.write_text(json.dumps(history), "utf-8")
         scaled = f", scaled from {out_of:g} to {self.maximum} points" if scale != 1 else ""
+        if not number(self.maximum):
+            scaled = f", out of {out_of:g} points, since the export gives no maximum"
         return [f"Filled {filled} of {len(self.students)} rows under {name!r}{scaled}.", *notes]
 
     def _earlier_copy(self, target: Path) -> dict[str, Row]:
@@ -78,7 +86,7 @@ class Gradebook:
     def _key(self, row: list[str]) -> str:
         """Canvas's user ID or Moodle's participant number; in other tables, every name and ID."""
         if self.canvas:
-            return row[self.header.index("ID")].strip()
+            return row[self.titles.index("ID")].strip()
         if self.worksheet:
             return re.sub(r"\D", "", row[0])
         return " ".join(_loose(row[position]) for position in self.naming).strip()
@@ -98,7 +106,7 @@ class Gradebook:
             if not found:
                 raise unknown(f"column in {path.name} called", wanted, self.header)
         elif self.canvas:
-            found = [i for i in titles if _CANVAS_ASSIGNMENT.fullmatch(titles[i])]
+            found = [i for i in titles if _CANVAS_ASSIGNMENT.fullmatch(self.titles[i])]
         else:
             found = [i for i in titles if self._is_moodle_grade(i)]
         if len(found) != 1:

@@ -34,7 +34,7 @@ class Lab:
     """One student's sitting of a lab. What it draws depends only on `name` and `student_id`.
 
     >>> lab = Lab("demo", student_id="ab123", format=1)
-    ✓ Lab demo, for ID ab123. Check the ID: your data depend on it.
+    ✓ Opened demo for ID ab123. Check the ID: your data depend on it.
     >>> lab.shuffle(["OBP", "SLG", "BA"])
     ['BA', 'SLG', 'OBP']
     >>> lab.number("Q1", 0.2329)
@@ -148,14 +148,17 @@ class Lab:
 
     def _greet(self) -> None:
         advice = "Check the ID: your data depend on it."
-        self._say("good", f"Lab {self.name}, for ID {self.student_id}. {advice}")
+        self._say("good", f"Opened {self.name} for ID {self.student_id}. {advice}")
 
     def _refuse(self, name: str, error: InputError) -> None:
         self._say("bad", f"{name} is not recorded. {error}")
 
     def _confirm(self, name: str, question: Question) -> None:
         answer = question.answer
-        text = f"{len(answer.split())} words" if question.kind == "written" else shown(answer)
+        text = shown(answer)
+        if question.kind == "written":
+            words = len(text.split())
+            text = f"{words} word{'' if words == 1 else 's'}"
         if isinstance(answer, float) and answer == float(f"{answer:.{FIGURES - 1}g}"):
             text += f". If you rounded, keep {FIGURES} significant figures or more."
         self._say("good", f"{name} recorded: {text[:300]}", [name])

@@ -87,7 +87,10 @@ def _blank(solution: str, indent: str, visible: str) -> list[str]:
     ]
     for name in dict.fromkeys(assigned):
         if re.search(rf"\.written\([^,]+,\s*{name}\b", visible):
-            lines += ["# Write between the quotes, then run the cell.", f'{name} = r"""\n\n"""']
+            lines += [
+                "# Write between the quotes, on as many lines as you like.",
+                f'{name} = r"""\n\n"""',
+            ]
         elif re.search(rf"(?<![\w.\"']){name}\b(?!\s*=[^=])", visible):
             lines.append(f"{name} = ...  # your code here")
     return [indent + line for line in lines or ["...  # your code here"]]

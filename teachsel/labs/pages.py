@@ -54,8 +54,9 @@ def _page_name(submission: Submission) -> str:
 
 
 def _as_prose(markdown: str) -> str:
-    """A question's own paragraph onwards, without the marks of emphasis."""
-    question = re.split(r"(?m)^\*\*Q\w+[^*]*\*\*", markdown)[-1]
+    """A question's own paragraph onwards, without its points, emphasis or displayed formulas."""
+    question = re.split(r"(?m)^\*\*Q\w+[^*]*\*\*(?: \(.*?points?\))?\.?", markdown)[-1]
+    question = re.sub(r"\$\$[^$]*\$\$", "(see the lab's formula)", question)
     return re.sub(r"(?m)\*\*|`|^#.*", "", question).strip()
 
 

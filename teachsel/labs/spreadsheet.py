@@ -21,9 +21,9 @@ def read_rows(path: Path) -> tuple[list[list[str]], str]:
     guess = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=len(raw) + 1)
     text = raw.decode(guess["encoding"] or "utf-8", errors="replace").removeprefix("\ufeff")
     separator = max(",;\t", key=text.lstrip().partition("\n")[0].count)
-    rows = [row for row in csv.reader(io.StringIO(text, ""), delimiter=separator) if any(row)]
+    reader = csv.reader(io.StringIO(text, ""), delimiter=separator)
+    rows = [[_GUARDED.sub(r"\1", cell) for cell in row] for row in reader if "".join(row).strip()]
     width = max(map(len, rows), default=0)
-    rows = [[_GUARDED.sub(r"\1", cell) for cell in row] for row in rows]
     return [row + [""] * (width - len(row)) for row in rows], separator
 
 

@@ -152,6 +152,14 @@ def test_the_column_is_never_guessed(tmp_path, column, message):
         fill(tmp_path, CANVAS.format("", ""), {"a": solved("s1")}, column)
 
 
+def test_totals_are_never_left_unscaled_in_silence(tmp_path):
+    export, files = CANVAS.format("", ""), {"a": solved("s1")}
+    assert fill(tmp_path, export.replace(",ID,", ", id ,") + " \n", files)[0][2][LAB] == "14"
+    assert "out of 10 points" in fill(tmp_path, export.replace("20.00", ""))[1]
+    with pytest.raises(InputError, match="read only"):
+        fill(tmp_path, export, column="Current Score")
+
+
 def test_gradebook_marks_entered_by_hand_stay_and_our_own_are_updated(tmp_path):
     files = {student: solved(student) for student in ("s1", "s2", "s3")}
     assert canvas(tmp_path, "", "EX", files)[0] == ["14", "EX", "14"]
