@@ -1,17 +1,22 @@
 """`teachsel handout`: run a lesson and write it as HTML, with a picture for each explorer."""
 
 import argparse
+import re
 from collections import Counter
-from html import escape
+from collections.abc import Collection
+from html import escape, unescape
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import quote, unquote
 
 from teachsel.errors import InputError
 
 if TYPE_CHECKING:
+    from bs4 import Tag
     from nbformat import NotebookNode
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
+_FORMULA = re.compile(r"(?<!\\)(\$\$?)(.+?)(?<!\\)\1", re.DOTALL)
 _SECONDS_FOR_A_CELL = 600
 
 
@@ -42,8 +47,8 @@ def _run(args: argparse.Namespace) -> None:
     notebooks = {path: _read(path) for path in pages}
     args.output.mkdir(parents=True, exist_ok=True)
     for path, notebook in notebooks.items():
-        _execute(notebook, path)
-        pages[path].write_text(_as_html(notebook, path), encoding="utf-8")
+        execute(notebook, path)
+        pages[path].write_text(as_html(notebook, path, pages), encoding="utf-8")
         print(f"Wrote {pages[path]}", flush=True)
 
 
@@ -59,7 +64,8 @@ def _read(path: Path) -> "NotebookNode":
     return notebook
 
 
-def _execute(notebook: "NotebookNode", path: Path) -> None:
+def execute(notebook: "NotebookNode", path: Path) -> None:
+    """Fill in the notebook's outputs, running it in a fresh kernel in the folder of `path`."""
     from jupyter_client.kernelspec import KernelSpecManager
     from nbclient import NotebookClient
     from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
@@ -86,7 +92,9 @@ def _execute(notebook: "NotebookNode", path: Path) -> None:
         ) from None
 
 
-def _as_html(notebook: "NotebookNode", path: Path) -> str:
+def as_html(notebook: "NotebookNode", path: Path, others: Collection[Path] = ()) -> str:
+    """The page for an executed notebook. Links to `others` go to their pages."""
+    from bs4 import BeautifulSoup
     from nbconvert import HTMLExporter
 
     # Given saved widget state, nbconvert would show dead controls in place of the pictures.
@@ -98,7 +106,34 @@ def _as_html(notebook: "NotebookNode", path: Path) -> str:
             elif _WIDGET in output.get("data", {}):
                 cell.outputs.remove(output)  # A bare widget, such as a progress bar.
     resources = {"metadata": {"name": path.stem, "path": str(path.parent)}}
-    return HTMLExporter(embed_images=True).from_notebook_node(notebook, resources)[0]
+    exporter = HTMLExporter(
+        embed_images=True, exclude_input_prompt=True, exclude_output_prompt=True
+    )
+    page = BeautifulSoup(exporter.from_notebook_node(notebook, resources)[0], "html.parser")
+    for prose in page.select(".jp-RenderedMarkdown"):
+        _typeset(prose)
+        for explanation in prose.select("details"):
+            explanation["open"] = ""  # Paper can't be clicked.
+        for link in prose.select("a[href]"):
+            if (target := path.parent / unquote(str(link["href"]))) in others:
+                link["href"] = quote(f"{target.stem}.html")
+    return str(page)
+
+
+def _typeset(prose: "Tag") -> None:
+    """Turn formulas into MathML, since nbconvert's MathJax needs the internet."""
+    from bs4 import BeautifulSoup
+    from latex2mathml.converter import convert
+
+    def mathml(match: re.Match[str]) -> str:
+        try:
+            return convert(unescape(match[2]), display="block" if match[1] == "$$" else "inline")
+        except Exception:  # It has no common error class. MathJax may yet manage this formula.
+            return match[0]
+
+    for text in prose.find_all(string=_FORMULA):
+        if not text.find_parent(["code", "pre"]):
+            text.replace_with(BeautifulSoup(_FORMULA.sub(mathml, escape(text)), "html.parser"))
 
 
 def _picture(output: "NotebookNode") -> str:

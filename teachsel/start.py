@@ -6,11 +6,13 @@ import sys
 import sysconfig
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from teachsel.errors import InputError
 from teachsel.paths import NOTEBOOKS
 
 FIRST_PAGE = "lessons/00-start-here.ipynb"
+_NEWS = "@jupyterlab/apputils-extension:announcements"
 
 
 def add_commands(subparsers: argparse._SubParsersAction) -> None:
@@ -67,4 +69,11 @@ def _launch(folder: Path) -> None:
     options = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{FIRST_PAGE}"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         options.append("--allow-root")
-    LabApp.launch_instance(options)
+    server = LabApp.initialize_server(options)
+    server.web_app.settings.setdefault("page_config_hook", _without_news)
+    server.start()
+
+
+def _without_news(_handler: object, page: dict[str, Any]) -> dict[str, Any]:
+    """Keep the pop-up about Jupyter news off the first lesson, without changing any setting."""
+    return page | {"disabledExtensions": [*page["disabledExtensions"], _NEWS]}

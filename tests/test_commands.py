@@ -13,9 +13,9 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from matplotlib.image import imread
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from teachsel import start
+from teachsel import handout, start
 from teachsel.cli import main
 
 EXPLORER = """
@@ -102,6 +102,11 @@ def test_start_serves_the_course_behind_a_token_with_this_kernel(tmp_path):
             assert (
                 "ipykernel_launcher" in json.load(reply)["kernelspecs"]["python3"]["spec"]["argv"]
             )
+        with direct.open(f"{about['url']}lab?token={about['token']}") as reply:
+            page = json.loads(
+                BeautifulSoup(reply, "html.parser").find(id="jupyter-config-data").text
+            )
+        assert "@jupyterlab/apputils-extension:announcements" in page["disabledExtensions"]
     finally:
         server.terminate()
         server.wait()
@@ -119,6 +124,28 @@ def test_a_handout_has_a_picture_where_the_explorer_stood():
     png = base64.b64decode(output.img["src"].partition(",")[2])
     assert imread(io.BytesIO(png)).shape[:2] == (2, 3)
     assert Path("lesson 1.2.ipynb").read_bytes() == before
+
+
+def test_a_handout_reads_offline_and_on_paper():
+    prose = r"""
+<details><summary>Why</summary>
+
+If $a < b$ then `$x$` is &lt;b&gt;, and $\left( x$ is broken.
+
+$$\frac{1}{n}$$
+
+</details>
+
+[next](part%202.ipynb) [lab](lab.ipynb)
+"""
+    notebook = new_notebook(cells=[new_markdown_cell(prose)])
+    html = handout.as_html(notebook, Path("a/part 1.ipynb"), [Path("a/part 2.ipynb")])
+    page = BeautifulSoup(html, "html.parser").select_one(".jp-RenderedMarkdown")
+    assert page.details.has_attr("open")
+    formulas = [(math["display"], math.text) for math in page.select("math")]
+    assert formulas == [("inline", "a<b"), ("block", "1n")]
+    assert r"$x$ is <b>, and $\left( x$ is broken." in page.text
+    assert [link["href"] for link in page.select("a")] == ["part%202.html", "lab.ipynb"]
 
 
 @pytest.mark.parametrize(
