@@ -4,7 +4,8 @@
 
 teachsel marks a zip of 300 submissions, each with its explorers' pictures, and writes the marks
 and every page. nbgrader autogrades five copies of the same lab's solutions, without the explorers,
-and writes no feedback. Both are timed as whole commands, and divided by the number of submissions.
+and writes no feedback. teachsel uses up to four cores, and nbgrader one.
+Both are timed as whole commands, and divided by the number of submissions.
 Install nbgrader in an environment of its own, since it adds extensions to JupyterLab.
 """
 
@@ -36,6 +37,7 @@ def measure(nbgrader: str | None = None) -> list[dict]:
     nbgrader = shutil.which(nbgrader or "nbgrader")
     if not nbgrader:
         print("nbgrader was not found, so it is not timed. Put it on PATH.", file=sys.stderr)
+    nbgrader = nbgrader and str(Path(nbgrader).absolute())
     rows = []
     for path in sorted((NOTEBOOKS / "solutions").glob("*.ipynb")):
         master = Master(path)
@@ -114,7 +116,9 @@ def _role(name: str, **role: int) -> dict:
 
 
 def _timed(command: list[str], folder: Path) -> float:
-    environment = os.environ | {"JUPYTER_PATH": str(folder)}
+    # nbgrader calls alembic, which is installed beside it.
+    path = os.pathsep.join([str(Path(command[0]).parent), os.environ["PATH"]])
+    environment = os.environ | {"JUPYTER_PATH": str(folder), "PATH": path}
     start = time.perf_counter()
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     if done.returncode:

@@ -1,8 +1,11 @@
 """Marks a batch of submissions against the master."""
 
+import os
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +13,10 @@ from teachsel.errors import InputError, listed
 from teachsel.labs.answers import Question
 from teachsel.labs.master import Master
 from teachsel.labs.submissions import DUPLICATE, MARKED, Submission, handed_in, read_submission
+
+LARGE_CLASS = 50  # files; for fewer, starting other processes costs more than it saves
+MOST_PROCESSES = 4  # each holds its own pandas, and a server has other users
+_workers_master = cache(Master)  # compiled code can't be sent to a process, so each reads its own
 
 
 @dataclass
@@ -36,8 +43,9 @@ def mark_all(
     """A result for each file in a folder or zip."""
     results = []
     with handed_in(source, skip) as files:
-        for name, opener in files.items():
-            results.append(_mark(master, read_submission(name, opener, master.name)))
+        read = (read_submission(name, opener, master.name) for name, opener in files.items())
+        for result in _mark_each(master, read, len(files)):
+            results.append(result)
             progress(len(results), len(files))
     submissions = [result.submission for result in results]
     counts = Counter(each.id for each in submissions if each.status != "practice copy")
@@ -46,6 +54,21 @@ def mark_all(
             note = f"{counts[each.id]} files have this ID. {each.note}".strip()
             each.flag(DUPLICATE if each.status == MARKED else each.status, note)
     return results
+
+
+def _mark_each(master: Master, submissions: Iterator[Submission], count: int) -> Iterator[Result]:
+    if count < LARGE_CLASS:
+        yield from map(partial(_mark, master), submissions)
+        return
+    pool = ProcessPoolExecutor(min(os.cpu_count() or 1, MOST_PROCESSES))
+    try:
+        yield from pool.map(partial(_mark_in_worker, master.path), submissions)
+    finally:
+        pool.shutdown(cancel_futures=True)  # so that Ctrl-C doesn't wait for the whole class
+
+
+def _mark_in_worker(path: Path, submission: Submission) -> Result:
+    return _mark(_workers_master(path), submission)
 
 
 def _mark(master: Master, submission: Submission) -> Result:

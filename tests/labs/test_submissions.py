@@ -8,7 +8,7 @@ from lab_tools import FROZEN, MASTER, as_bytes, cell, mark, master, output, solv
 
 from teachsel.cli import main
 from teachsel.errors import InputError
-from teachsel.labs import submissions
+from teachsel.labs import marking, submissions
 
 FULL = "7"  # of 10: the other three points are for the written answer
 
@@ -135,6 +135,13 @@ def test_a_master_that_fails_for_one_id_stops_only_that_file(tmp_path):
         ("master failed", ""),
         ("marked", FULL),
     ]
+
+
+def test_a_large_class_is_marked_as_a_small_one_is(tmp_path, monkeypatch):
+    files = {"a": solved("a", Q1=0.5), "b": b"", "c": solved("c"), "d": solved("d", Q4="AIC")}
+    in_one_process = mark(tmp_path, files)
+    monkeypatch.setattr(marking, "LARGE_CLASS", 2)
+    assert mark(tmp_path) == in_one_process
 
 
 def test_two_files_with_one_id_are_both_flagged(tmp_path):
