@@ -12,7 +12,8 @@ _QUIET_SECONDS, _PAUSE_SECONDS = 1.0, 0.25
 
 
 def _to_terminal(text: str) -> None:
-    print(f"\r{text:<70}\r", end="", file=sys.stderr, flush=True)
+    stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr  # Jupyter paints stderr red.
+    print(f"\r{text:<70}\r", end="", file=stream, flush=True)
 
 
 # An explorer puts its own listener here, to show progress in its sentence.

@@ -31,11 +31,9 @@ def slider(
 ) -> widgets.SelectionSlider:
     """It reports only when let go, so dragging never piles up work."""
     options = [(format(stop, spec), stop) for stop in sorted({*stops, value})]
-    made = widgets.SelectionSlider(
+    return widgets.SelectionSlider(
         description=label, options=options, value=value, continuous_update=False
     )
-    made.tooltip = label
-    return made
 
 
 class Stepper:

@@ -82,7 +82,7 @@ class ExperimentExplorer(Explorer):
         return results.scene(self.result)
 
     def _code(self) -> str:
-        given = (literal(self._source.formula), self._source.data_code) if self._source else ()
+        given = (literal(self._source.formula), self._source.rows_code) if self._source else ()
         return call(f"ts.simulate.{self._experiment.__name__}", *given, **self._options())
 
     def _notes(self) -> Sequence[str]:

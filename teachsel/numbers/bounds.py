@@ -33,7 +33,7 @@ def promising(nodes: Nodes, leaders: Leaders) -> np.ndarray:
     z, cost, ends, owner = z[i], cost[i], ends[i], nodes.owner[i]
 
     # v fades out towards the d-th cheapest term, so that terms near the cut all count the same.
-    fade = (np.sqrt(cheapest[i, d, None] / cost) * stretch**0.125 - 1) / (stretch - 1)
+    fade = (np.sqrt(cheapest[i, d, None] / cost) * stretch**0.65 - 1) / (stretch - 1)
     v = np.zeros_like(nodes.inverse)
     v[i, d] = own_v = z * np.minimum(np.maximum(fade, 0), 1)
     mv = stretch * own_v - (v @ nodes.inverse)[i, d]
@@ -62,7 +62,8 @@ def _room(nodes: Nodes, free_terms: np.ndarray, leaders: Leaders) -> np.ndarray:
 def _eigenvalue_bound(correlations: np.ndarray) -> np.ndarray:
     """Just above each matrix's largest eigenvalue, by powers: far quicker than finding it."""
     shift = 0.75  # brings the small eigenvalues near 0, where the powers lose them
-    power = correlations - shift * np.eye(correlations.shape[1])
+    power = correlations.astype(np.float32)  # twice as quick; the margin below covers its errors
+    np.einsum("nii->ni", power)[:] -= shift
     for _ in range(3):
         power = power @ power
-    return shift + 1e-6 + np.einsum("nij,nij->n", power, power)[:, None] ** (1 / 16)
+    return 1.001 * (shift + np.einsum("nij,nij->n", power, power, dtype=float)[:, None] ** (1 / 16))

@@ -15,7 +15,7 @@ from teachsel.numbers.leaders import Leaders
 from teachsel.numbers.least_squares import Fit, LeastSquares, Terms
 from teachsel.numbers.nodes import Nodes, term_ends, term_totals
 
-_FULL_QUEUE = 60_000  # matrix entries: this bounds the memory, and suits the processor's cache
+_FULL_QUEUE = 80_000  # matrix entries: this bounds the memory, and suits the processor's cache
 _SAFE_VIF = 1e7  # above this, updating the inverse would lose too many digits
 
 

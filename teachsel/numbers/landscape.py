@@ -14,7 +14,7 @@ from teachsel.numbers.threads import one_thread
 
 _ALL_UP_TO = 10  # terms; with more, the candidates are sampled
 _SAMPLED = 400
-_PATIENCE = 300_000  # models; nobody should wait long for a backdrop
+_PATIENCE = 60_000  # models; nobody should wait long for a backdrop
 
 
 def frontier(design: Design, test: NewRows | None = None) -> tuple[Subsets, bool]:

@@ -47,8 +47,8 @@ class LeastSquares:
             for row in range(0, self.n, step)
         )
         with one_thread():
-            triangles = [np.linalg.qr(block, mode="r") for block in blocks]
-            r = triangles[0] if len(triangles) == 1 else np.linalg.qr(np.vstack(triangles), "r")
+            triangles = [triangle(block) for block in blocks]
+            r = triangles[0] if len(triangles) == 1 else triangle(np.vstack(triangles))
         lengths = np.hypot(np.hypot.reduce(r, axis=0, initial=0), np.sqrt(self.n) * self.means)
         self.scales = np.where(lengths > 0, lengths, 1)
         self.r = r / self.scales
@@ -67,7 +67,7 @@ class LeastSquares:
         while True:
             basis = columns[: self.n - 1]
             k = len(basis)
-            r = np.linalg.qr(self.r[:, [*basis, -1]], mode="r")
+            r = triangle(self.r[:, [*basis, -1]])
             determined = np.abs(r.diagonal()[:k]) < ROUND_OFF
             if not determined.any():
                 inverse = np.linalg.inv(r[:k, :k])
@@ -82,7 +82,7 @@ class LeastSquares:
         return Fit(self, terms, basis, inverse, weights, sse)
 
     def nested_sse(self) -> np.ndarray:
-        """SSE with the first 0, 1, 2, ... columns, read off the triangle. They must be independent."""
+        """SSE with the first 0, 1, 2, ... columns, which must be independent."""
         return np.cumsum(self.r[::-1, -1] ** 2)[::-1] * self.scales[-1] ** 2
 
     @cached_property
@@ -120,6 +120,11 @@ class LeastSquares:
         mask = np.zeros(len(self.terms), dtype=bool)
         mask[list(terms)] = True
         return mask
+
+
+def triangle(columns: np.ndarray) -> np.ndarray:
+    """The R of a QR factorisation."""
+    return np.asarray(np.linalg.qr(columns, mode="r"))
 
 
 def _noise(weights: np.ndarray) -> np.ndarray:
@@ -237,7 +242,7 @@ class Fit:
         """Whether some term could leave without changing the model."""
         engine = self.engine
         held = engine.needs[list(self.terms)].any(axis=0)
-        suspects = np.flatnonzero(self.tangled & ~held)
+        suspects = np.flatnonzero(self.tangled & ~held).tolist()
         return any(self.toggle(term).p == self.p for term in suspects)
 
     def toggle(self, term: int) -> "Fit":

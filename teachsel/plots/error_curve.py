@@ -21,7 +21,7 @@ def scene(curve: ErrorCurve) -> Scene:
     listing = (
         [] if by_size else [f"{i}: {shorten(name, 600)}" for i, name in enumerate(curve.index, 1)]
     )
-    below = 58 + 17 * len(listing)
+    below = 62 + 17 * len(listing)
 
     def stage(figure: Figure) -> list[Axes]:
         xlabel = "Number of terms" if by_size else "Model"

@@ -1,7 +1,7 @@
 """Bootstrap a selection on real data, with a column of noise as the yardstick."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -38,6 +38,7 @@ def stability(
     while noise in real.names:
         noise = f"({noise})"
     names, groups = [*real.names, noise], [*real.groups, [len(real.owner)]]
+    rule = replace(rule, max_terms=len(names))
 
     def trial(generator: np.random.RandomState) -> Terms:
         x = np.column_stack([real.x, generator.normal(size=real.n)])
@@ -48,6 +49,7 @@ def stability(
     ties = [
         f"Since {design.spell(dependency)}, the order of their names decides between these terms."
         for dependency in real.full.dependencies[:2]
+        if dependency.weights
     ]
     return Stability(tuple(names), tuple(repeat(trial, repeats, seed)), (*design.notes, *ties))
 

@@ -1,0 +1,17 @@
+"""Time teachsel beside its peers, and print Markdown tables: python -m benchmarks [PART ...]"""
+
+import sys
+from importlib import import_module
+
+from benchmarks.timing import HEADER, Row
+from teachsel import progress
+
+PARTS = ("clicks", "searches", "waits", "grading")
+
+progress.listener.set(lambda text: None)
+for part in sys.argv[1:] or PARTS:
+    if part not in PARTS:
+        sys.exit(f"The parts are {', '.join(PARTS)}.")
+    print(f"\n## {part}\n\n{HEADER}")
+    for row in import_module(f"benchmarks.{part}").measure():
+        print(row if isinstance(row, Row) else Row(**row), flush=True)
