@@ -13,6 +13,7 @@ from teachsel.errors import InputError, listed
 from teachsel.labs.answers import Question
 from teachsel.labs.master import Master
 from teachsel.labs.submissions import DUPLICATE, MARKED, Submission, handed_in, read_submission
+from teachsel.numbers.threads import one_thread
 
 LARGE_CLASS = 50  # files; for fewer, starting other processes costs more than it saves
 MOST_PROCESSES = 4  # each holds its own pandas, and a server has other users
@@ -75,7 +76,8 @@ def _mark(master: Master, submission: Submission) -> Result:
     if submission.status != MARKED:
         return Result(submission)
     try:
-        questions = master.answers(submission.id)
+        with one_thread():
+            questions = master.answers(submission.id)
     except InputError as error:
         return Result(submission.flag("master failed", str(error)))
     marks = {name: _judge(asked, submission.answers.get(name)) for name, asked in questions.items()}
