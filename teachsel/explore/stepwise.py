@@ -129,11 +129,9 @@ class StepwiseExplorer(Explorer):
         terms, guessing = len(self._design.engine.terms), self.controls["guess_first"].value
         by = "adj_r2" if path.rule.by == "p" else path.rule.by
         verdict = ("✓ Yes", "", "good") if self._exact else ("Unknown", "", "")
-        if rival := self._best.better_than(fit):
+        if self._best.better_than(fit):
             verdict = ("✗ No", "see below", "bad")
-        possible = f"of 2{str(terms).translate(_RAISED)}" + (
-            f" = {2**terms:,}" if terms < 20 else ""
-        )
+        possible = f"of 2{str(terms).translate(_RAISED)}" + f" = {2**terms:,}" * (terms < 15)
         return sentence, [
             Tile("Step", f"{self._number + 1}" + ("" if guessing else f" of {len(path.record)}")),
             Tile("Terms in", f"{len(fit.terms)} of {terms}", tone="model"),

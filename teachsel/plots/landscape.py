@@ -48,7 +48,7 @@ class LandscapePicture:
         return size, self.scale.place(gaps)
 
     def _stage(self, figure: Figure) -> list[Axes]:
-        landscape, label = self.landscape, LABELS[self.criterion]
+        landscape, label = self.landscape, f"{parts.SHORT_LABELS[self.criterion]}: gap to the best"
         axes = parts.panel(figure, (88, 6, -8, -58), "", "Number of terms", label, 68)
         parts.size_axis(axes, 0, len(self.engine.terms))
         self.scale.stage(axes, self.criterion, margin=0.22)

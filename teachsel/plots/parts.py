@@ -19,6 +19,7 @@ from teachsel.plots.lettering import width_of, write
 from teachsel.plots.style import GOOD, GRID
 
 MOST_POINTS = 2_000  # more than this only blackens a scatter plot
+_IN_PER_CENT = ("mspe", "sse")
 SHORT_LABELS = LABELS | {"adj_r2": "Adj. R²", "cv": "CV"}
 
 
@@ -150,6 +151,8 @@ class GapScale:
     def stage(self, axes: Axes, name: str, margin: float = 0.08) -> None:
         """Up means a higher value, so R² has its best at the top and the others at the foot."""
         ticks, flipped = self.ticks(max(int(pixels(axes)[1] // 26), 2)), name in HIGHER_IS_BETTER
+        if name in _IN_PER_CENT:  # ×10 reads better than +1,000%.
+            ticks = [tick if tick < 1000 else tick - 100 for tick in ticks]
         axes.set_ylim((1.04, -margin) if flipped else (-margin, 1.04))
         axes.set_yticks(self.place(ticks), [_gap_label(name, tick) for tick in ticks])
         axes.yaxis.set_minor_locator(NullLocator())
@@ -159,8 +162,8 @@ class GapScale:
 def _gap_label(name: str, gap: float) -> str:
     if gap == 0:
         return "best"
-    if name in ("mspe", "sse"):
-        return f"+{brief(gap)}%" if gap < 1000 else f"×{1 + gap / 100:,.0f}"
+    if name in _IN_PER_CENT:
+        return f"+{brief(gap)}%" if gap <= 100 else f"×{brief(1 + gap / 100)}"
     return ("−" if name in HIGHER_IS_BETTER else "+") + brief(gap)
 
 

@@ -40,6 +40,14 @@ class NotebookFigure(Figure):
             canvas.draw()
         return png(canvas), {"width": round(self.get_figwidth() * 100), "alt": self.alt}
 
+    def _ipython_display_(self) -> None:
+        """Once pyplot has drawn, IPython would pass `_repr_png_` over and double the size."""
+        from IPython.display import display
+
+        picture, metadata = self._repr_png_()
+        bundle = {"image/png": picture, "text/plain": self.alt}
+        display(bundle, metadata={"image/png": metadata}, raw=True)
+
 
 @dataclass(frozen=True)
 class Scene:
