@@ -2,7 +2,7 @@ explorer = shown("first-explorer")
 agreed = "Every criterion got better" in explorer.set(terms=["RD"]).sentence
 two = explorer.set(terms=["RD", "Playoffs"]).result
 agreed &= "Every criterion got better" in explorer.sentence
-sentence = explorer.set(terms=["RD", "Playoffs", "OBP"]).sentence
+sentence = explorer.set(terms=["RD", "Playoffs", "BA"]).sentence
 split = "R² got better; Adjusted R², Cp, AIC and BIC got worse" in sentence
 three = explorer.set(terms=["RD", "Playoffs", "Champion"]).result
 says("first-explorer-try", "All five scores approve", agreed)

@@ -21,7 +21,7 @@ best = press(explorer, "Best by R²").result
 says("rises-why", "R² never falls", never_falls)
 says("rises-why", f"`RD` alone gives {rd.r2:.4f}")
 says("rises-why", f"the winner is the model with all six, at {best.r2:.4f}", len(best.terms) == 6)
-says("noise", "That gain was tiny", 0 < silly.r2 - (1 - sse / sst) < 0.001)
+says("noise", "That gain was small", 0.001 < silly.r2 - (1 - sse / sst) < 0.01)
 says("noise", f"{puzzle.n} teams")
 says("noise-predict", f"{len(puzzle.table) - 1} random columns")
 says("noise-explorer-try", f"to {len(puzzle.table) - 1}")
@@ -32,12 +32,15 @@ explorer = shown("noise-explorer").set(n=40)
 others = [press(explorer, "Resample").result.table for _ in range(4)]
 same_story = all(t.r2[30] > 0.7 and t.mspe[30] > 2 * t.mspe[0] for t in others)
 first, last = puzzle.table.iloc[0], puzzle.table.iloc[-1]
-gain = large.table.r2[30] - large.table.r2[0]
 says("noise-why", f"{len(puzzle.table) - 1} random columns")
 says("noise-why", f"from {first.r2:.2f} to {last.r2:.2f}")
 says("noise-why", f"{last.mspe / first.mspe:.1f} times as large")
 says("noise-why", "Other samples tell the same story", same_story)
-says("noise-why", f"With {large.n} teams the same number of columns adds just {gain:.2f} to R²")
+says(
+    "noise-why",
+    f"With {large.n} teams the same number of columns lifts R² only from "
+    f"{large.table.r2[0]:.2f} to {large.table.r2[30]:.2f}",
+)
 says("perfect-text", "Every team is fitted exactly, so R² is 1", np.allclose(fitted, y))
 says("validity-why", f"A has an R² of {lines['A'].r2:.2f}")
 says(

@@ -1,12 +1,12 @@
 t_alone, beside = only_slg.coefficients.t["SLG"], both.coefficients.loc["SLG"]
 says("title", f"t = {t_alone:.1f}")
 says("title", f"p = {beside.p:.2f}")
-says("title", f"{len(baseball):,} teams")
+says("title", f"{len(baseball):,} rows")
 
 slope = only_obp.coefficients.estimate["OBP"]
 says("slope", f"{slope:.2f}")
-says("slope", f"by 0.010 wins {0.01 * slope:.3f} more of its games")
-says("slope", f"about {162 * 0.01 * slope:.1f} more in a season of 162")
+says("slope", f"by 0.010 has a `WP` higher by {0.01 * slope:.3f}")
+says("slope", f"about {162 * 0.01 * slope:.1f} more wins in a season of 162 games")
 says("nested", f"{only_slg.coefficients.estimate['SLG']:.2f}")
 says("nested", f"{beside.estimate:.2f}")
 

@@ -1,4 +1,4 @@
-champion = large.coefficients.loc["Champion"]
+champion = medium.coefficients.loc["Champion"]
 usual, starved = shown("kl-explorer").result, shown("kl-explorer").set(n=20).result
 plenty, signal = shown("purpose-explorer").set(n=2000).result, 0.15
 faint = shown("purpose-explorer").set(n=100, signal=signal).result
@@ -6,12 +6,12 @@ says("title", f"p = {champion.p:.3f}")
 says(
     "title",
     "AIC says to keep it, and BIC says to throw it out",
-    large.aic < small.aic and large.bic > small.bic,
+    medium.aic < small.aic and medium.bic > small.bic,
 )
 says(
     "adjusted-text",
-    "Now the full model loses to the large one",
-    scores["adj_r2"].idxmax() == "large",
+    "Now the full model loses to the medium one",
+    scores["adj_r2"].idxmax() == "medium",
 )
 
 assert np.isclose(cp_small, scores["cp"]["small"])
@@ -36,7 +36,7 @@ says("kl-why", "AIC also falls far short for the larger models", starved_gap[8] 
 says("bic", "$\\log n$ is above 2 whenever $n$ is 8 or more", np.log(7) < 2 < np.log(8))
 says("bic", f"Here it is {np.log(n):.2f}")
 
-library = ts.compare(small, large, full)
+library = ts.compare(small, medium, full)
 assert np.allclose(scores, library[scores.columns])
 
 explorer = shown("price-explorer")

@@ -70,7 +70,11 @@ says(
     "That ends at `x1` and `x2`, and so does backward elimination",
     both.model.terms == back.model.terms == ("x1", "x2"),
 )
-says("thresholds", "0.15 is a common choice, and close to what AIC does", both.rule.enter == 0.15)
+says(
+    "thresholds",
+    "0.15 is a common choice, and close to what AIC does in a large sample",
+    both.rule.enter == 0.15,
+)
 says("thresholds-explorer-try", f"to {lax.rule.remove}")
 says("thresholds-explorer-try", f"to {lax.rule.enter}")
 
@@ -83,7 +87,7 @@ says(
     f"At {lax.rule.remove}, `x4` is never shown the door, and all three stay",
     lax.model.terms == ("x1", "x2", "x4"),
 )
-says("greed", f"{len(teams):,} baseball seasons")
+says("greed", f"{len(teams):,} team seasons")
 
 explorer = shown("greed-explorer")
 found, two_way = explorer.result, explorer.set(direction="both").result
@@ -108,9 +112,7 @@ says(
 )
 
 r2s = [model.r2 for model in ends.values()]
-all_miss = all(
-    ends[way].bic > ends["all subsets"].bic + 2 for way in ("forward", "both", "backward")
-)
+all_miss = all(ends[way].bic > ends["all subsets"].bic + 2 for way in ways)
 says("wide-text", "All three searches miss the lowest BIC", all_miss)
 says("wide-text", "the four R²s differ by less than 0.001", max(r2s) - min(r2s) < 0.001)
 

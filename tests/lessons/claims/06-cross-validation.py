@@ -24,11 +24,11 @@ holdout = [press(explorer, "Resample").result.mspe for _ in range(5)]
 says("folds-explorer-try", "(20%)", explorer.result.folds["n"].sum() == 0.2 * len(season))
 loo_small = explorer.set(scheme="loo").result.mspe
 loo_large = press(explorer, "All").result.mspe
-says("deal-why", f"from {each_fold.min():.1f} to {each_fold.max():.1f}")
-says("deal-why", f"anything from {min(holdout):.1f} to {max(holdout):.1f}")
-says("deal-why", f"{min(k_fold):.1f} to {max(k_fold):.1f}", np.ptp(k_fold) < np.ptp(holdout) / 2)
-says("deal-why", f"{loo_small:.1f} for the small model and {loo_large:.1f} for the large")
-says("deal-why", f"{new_mspe[3]:.1f} and {new_mspe[16]:.1f}")
+says("deal-why", f"from {each_fold.min():.0f} to {each_fold.max():.0f}")
+says("deal-why", f"anything from {min(holdout):.0f} to {max(holdout):.0f}")
+says("deal-why", f"{min(k_fold):.0f} to {max(k_fold):.0f}", np.ptp(k_fold) < np.ptp(holdout) / 2)
+says("deal-why", f"{loo_small:.0f} for the small model and {loo_large:.0f} for the large")
+says("deal-why", f"{new_mspe[3]:.0f} and {new_mspe[16]:.0f}")
 says("loo-text", "They agree exactly", np.isclose(one_fit, many_fits))
 says(
     "loo-text", "The leverages add up to the number of coefficients", np.isclose(leverage.sum(), 4)

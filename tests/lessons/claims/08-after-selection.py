@@ -3,7 +3,7 @@ significant = (discovery.coefficients.p[1:] < 0.05).sum()
 usual_screen, strict_screen, many, narrow, wide = 0.1, 0.01, 500, 10, 500
 by_aic = shown("stability-explorer").result
 alone = {x: ts.fit(f"WP ~ {x}", secret).coefficients.p[x] for x in metrics}
-says("title", f"{metrics.shape[1]} secret measurements on {len(metrics)} baseball teams")
+says("title", f"{metrics.shape[1]} secret measurements on {len(secret)} baseball teams")
 says("title", f"{significant} significant predictors and an overall p-value of {overall_p:.4f}")
 says("screen-text", "0.1", discovery.terms == tuple(x for x in alone if alone[x] < 0.1))
 says("freedman-explorer-try", f"to {strict_screen}")
@@ -24,6 +24,8 @@ says("freedman-why", f"Coverage is then {usual['split']:.0%}")
 again = shown("replicate-code")
 says("leakage", "The findings are gone", (again.coefficients.p[1:] > 0.05).all())
 says("leakage-predict", f"Her error is {1 - leaky / guess:.0%} lower")
+
+assert np.isclose(honest.mspe, np.mean(errors))
 says(
     "skill-text",
     f"Now she does {honest.mspe / guess - 1:.0%} worse than guessing",
