@@ -1,12 +1,12 @@
 """Find the best subsets of an engine's terms, by whichever exact method suits the problem."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
 from teachsel.errors import InputError
 from teachsel.numbers.branch_and_bound import branch_and_bound
+from teachsel.numbers.enumeration import extend
 from teachsel.numbers.leaders import Leaders
 from teachsel.numbers.least_squares import Fit, LeastSquares, Terms
 from teachsel.numbers.threads import one_thread
@@ -41,7 +41,7 @@ def search(
             branch_and_bound(leaders, keep, tick)
         elif slots > 0:
             _refuse_if_too_many(leaders, free, slots)
-            _extend(leaders, start, np.flatnonzero(~engine.mask(keep)), tick)
+            extend(leaders, start, np.flatnonzero(~engine.mask(keep)), tick)
     return leaders
 
 
@@ -82,40 +82,3 @@ def _refuse_if_too_many(leaders: Leaders, free: int, slots: int) -> None:
             f"An exact search of {free} terms{cause} would take too long. Set "
             f"max_terms={fits + leaders.most - slots} or less, or use ts.stepwise."
         )
-
-
-def _extend(leaders: Leaders, fit: Fit, later: np.ndarray, tick: Callable[[], None]) -> None:
-    """Try every way to add terms from `later` to `fit`. Margins come before their interactions."""
-    engine, inside = leaders.engine, leaders.engine.mask(fit.terms)
-    tick()
-    terms = later[~engine.needs[later][:, ~inside].any(axis=1)]
-    sse, p = fit.neighbours(terms)
-    useful = (p > fit.p) & (p < engine.n)
-    terms, sse, p = terms[useful], sse[useful], p[useful]
-    whole = p == len(engine.columns(fit.terms)) + 1 + engine.widths[terms]
-    members = inside | (terms[:, None] == np.arange(len(inside)))
-    leaders.offer(members[whole], sse[whole], p[whole])
-    for term in terms[~whole]:
-        leaders.offer_fit(fit.toggle(term))
-
-    slots = leaders.most - len(fit.terms)
-    if slots < 2:
-        return
-    floors = np.full(len(inside), -np.inf)
-    if slots == 2 and not leaders.unequal:
-        floors[later] = _best_pairs(fit, later)
-    for term in terms[np.argsort(floors[terms] if slots == 2 else sse, kind="stable")]:
-        if floors[term] < leaders.size_bar[leaders.most] or leaders.unequal:
-            _extend(leaders, fit.toggle(term), later[later > term], tick)
-
-
-def _best_pairs(fit: Fit, later: np.ndarray) -> np.ndarray:
-    """For each one-column term, a floor on the SSE after adding it and any one that follows."""
-    residuals = fit.regress([*later, -1])[1]
-    lengths = np.linalg.norm(residuals[:, :-1], axis=0)
-    x = residuals[:, :-1] / np.maximum(lengths, 1e-150)
-    r, along = x.T @ x, residuals[:, -1] @ x * fit.engine.scales[-1]
-    unshared = 1 - r**2
-    gain = along[:, None] ** 2 + (along - r * along[:, None]) ** 2 / np.maximum(unshared, 1e-6)
-    gain[unshared < 1e-6] = np.inf  # too nearly parallel to judge here
-    return fit.sse * (1 - 1e-8) - np.triu(gain, 1).max(axis=1, initial=0)

@@ -93,7 +93,9 @@ def _stage(
     bars.set(yticks=[], xlim=(-0.05, 1.05), xticks=[])
     bars.spines["left"].set_visible(False)
     parts.key(bars, [("■ taken", MODEL), ("■ passes", GOOD), ("□ fails", FAINT)], 49, -20)
-    route = parts.panel(figure, (462, 24, -8, -58), "", "Number of terms", "SSE: gap to the best", 58)
+    route = parts.panel(
+        figure, (462, 24, -8, -58), "", "Number of terms", "SSE: gap to the best", 58
+    )
     route.set_title("Greedy path against the best", x=-0.1)
     parts.size_axis(route, 0, terms)
     scale.stage(route, "sse")

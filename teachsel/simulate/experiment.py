@@ -9,7 +9,6 @@ import pandas as pd
 
 from teachsel.errors import InputError
 from teachsel.numbers.criteria import nested_f
-from teachsel.numbers.least_squares import LeastSquares
 from teachsel.numbers.limits import whole_number
 from teachsel.numbers.result import Plottable
 from teachsel.numbers.threads import one_thread
@@ -46,8 +45,9 @@ def check_range(name: str, value: object, low: float, high: float) -> None:
         raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {value!r}.")
 
 
-def strongest(engine: LeastSquares, most: int, below: float = 1.0) -> np.ndarray:
+def strongest(x: np.ndarray, y: np.ndarray, most: int, below: float = 1.0) -> np.ndarray:
     """Screening: the predictors with the smallest p-values, each tested alone."""
-    sse, _ = engine.fit(()).neighbours(np.array(engine.terms))
-    order = np.argsort(sse)[:most]
-    return order[nested_f(engine.sst, sse[order], 1, engine.n - 2)[1] <= below]
+    x, y = x - x.mean(axis=0), y - y.mean()
+    r2 = (y @ x) ** 2 / np.einsum("ij,ij->j", x, x) / (y @ y)
+    order = np.argsort(-r2)[:most]
+    return order[nested_f(1, 1 - r2[order], 1, len(y) - 2)[1] <= below]

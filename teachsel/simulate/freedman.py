@@ -40,8 +40,7 @@ def freedman(
 
     def trial(generator: np.random.RandomState) -> list[np.ndarray]:
         x, y = generator.normal(size=(n, predictors)), generator.normal(size=n)
-        whole, first = LeastSquares(x, y), LeastSquares(x[: n // 2], y[: n // 2])
-        passed, passed_first = (strongest(rows, n // 4, screen) for rows in (whole, first))
+        passed, passed_first = (strongest(x[:end], y[:end], n // 4, screen) for end in (n, n // 2))
         return [
             _intervals(x[:, : len(passed)], y),
             _intervals(x[:, passed], y),

@@ -34,7 +34,7 @@ def leakage(
     keep = whole_number("keep", keep, 1, min(predictors, n // 2))
 
     def select(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, Fit]:
-        columns = strongest(LeastSquares(x, y), keep)
+        columns = strongest(x, y, keep)
         return columns, LeastSquares(x[:, columns], y).fit(range(keep))
 
     def trial(generator: np.random.RandomState) -> list[float]:
