@@ -134,6 +134,9 @@ def _typeset(prose: "Tag") -> None:
     for text in prose.find_all(string=_FORMULA):
         if not text.find_parent(["code", "pre"]):
             text.replace_with(BeautifulSoup(_FORMULA.sub(mathml, escape(text)), "html.parser"))
+    for name in prose.find_all("mi"):
+        if len(name.text) > 1:  # Browsers would set "n log n" as "nlogn".
+            name["style"] = "padding: 0 0.17em"
 
 
 def _picture(output: "NotebookNode") -> str:
