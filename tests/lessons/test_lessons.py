@@ -14,7 +14,6 @@ ROOT = HERE.parents[1]
 NOTEBOOKS = sorted((ROOT / "notebooks/lessons").glob("*.ipynb"))
 LESSONS = NOTEBOOKS[1:-1]
 TEACHING = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
-PROGRESS = re.compile(r"Working: .*? done")  # shown only on a slow machine
 
 
 def read(path):
@@ -59,7 +58,7 @@ runpy.run_path({str(HERE / "prose.py")!r})["check"](
     for cell in code:
         for output in cell.outputs:
             text = output.get("text") or output.data["text/plain"]
-            assert output.get("name") != "stderr" or not PROGRESS.sub("", text).strip(), cell.id
+            assert output.get("name") != "stderr", text
             assert not re.search(r"np\.float|\.\d{9}|\bnan\b|<Axes|Text\(|Line2D", text), cell.id
 
     page = BeautifulSoup(handout.as_html(notebook, path), "html.parser")
