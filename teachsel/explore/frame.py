@@ -1,6 +1,7 @@
 """What every explorer shares: controls -> result -> numbers, then the picture, then the details."""
 
 import base64
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -40,7 +41,7 @@ class Explorer:
         self.result: Any = None
         self.error: Exception | None = None
         self.sentence = self.code = ""
-        self._holding = False
+        self._holding = self._on_screen = False
         self._canvas = Canvas(self.picture_size)
         self._headline, self._footer = widgets.HTML(), widgets.HTML()
         width, height = self.picture_size
@@ -139,7 +140,9 @@ class Explorer:
                 self.result = self._compute()
                 self.sentence, tiles = self._describe()
                 self._headline.value = markup.headline(self.sentence, tiles)
+                self._let_it_show(0.001)
                 self._show(self._scene())
+                self._let_it_show(0.02)
                 self.code = self._code()
                 self._show_footer(self._details(), self._notes())
         finally:
@@ -164,6 +167,11 @@ class Explorer:
     def _show(self, scene: Scene) -> None:
         self._picture.value = self._canvas.show(scene)
 
+    def _let_it_show(self, seconds: float) -> None:
+        """Without a pause, what was just sent waits on the next thing, here and in the page."""
+        if self._on_screen:
+            time.sleep(seconds)
+
     def _show_footer(self, details: str, notes: Sequence[str]) -> None:
         alt = self._canvas.figure.alt
         self._footer.value = markup.footer(details, self.details_height, notes, self.code, alt)
@@ -176,6 +184,7 @@ class Explorer:
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """The live view, and a picture for wherever widgets don't run: GitHub, HTML and PDF."""
+        self._on_screen = True
         view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
         bundle = {
             "application/vnd.jupyter.widget-view+json": view,

@@ -18,6 +18,7 @@ from teachsel.numbers.criteria import LABELS
 from teachsel.numbers.subsets import Subsets, best_subsets
 from teachsel.plots import scatter
 from teachsel.plots import subsets as picture
+from teachsel.plots.parts import GapScale
 from teachsel.plots.scene import Scene
 
 _VIEWS = {"criteria": "Criteria by size", "scatter": "Scatter plots"}
@@ -53,6 +54,7 @@ class SubsetsExplorer(Explorer):
         self._rng = {} if rng == "numpy" else {"rng": rng}
         self._splitting: dict[str, Any] = {}
         self._winners: Counter[int] = Counter()  # MSPE's sizes, at this training share
+        self._scales: dict[str, GapScale] = {}
         shares = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
         controls = {
             "train": slider("Training share", shares, train, ".0%"),
@@ -66,6 +68,7 @@ class SubsetsExplorer(Explorer):
             return self.result
         if splitting["train"] != self._splitting.get("train"):
             self._winners.clear()
+            self._scales.clear()
         self._splitting = splitting
         train, test = split(self._source.design.data, **splitting)
         found = best_subsets(self._source.formula, train, test, **self._options)
@@ -96,7 +99,7 @@ class SubsetsExplorer(Explorer):
     def _scene(self) -> Scene:
         if self.controls["view"].value == "scatter":
             return scatter.scene(self._source.design, self.picture_size, _MOST_PANELS)
-        return picture.scene(self.result)
+        return picture.scene(self.result, earlier=self._scales)
 
     def _code(self) -> str:
         rows = call("ts.split", self._source.rows_code, **self._splitting)

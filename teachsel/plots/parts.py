@@ -139,6 +139,9 @@ class GapScale:
         largest = np.max(gaps, where=np.isfinite(gaps), initial=10 * unit)
         return cls(unit, 10.0 ** math.ceil(math.log10(largest)))
 
+    def covering(self, other: "GapScale") -> "GapScale":
+        return GapScale(min(self.unit, other.unit), max(self.top, other.top))
+
     def place(self, gaps: Any) -> np.ndarray:
         """From 0 at the best to 1 at the top."""
         return np.arcsinh(np.clip(gaps, 0, self.top) / self.unit) / np.arcsinh(self.top / self.unit)

@@ -17,7 +17,10 @@ _MOST_ROWS = 32
 _TITLES = LABELS | {"mspe": "Test MSPE"}
 
 
-def scene(subsets: Subsets, size: tuple[int, int] = SIZE) -> Scene:
+def scene(
+    subsets: Subsets, size: tuple[int, int] = SIZE, earlier: dict[str, parts.GapScale] | None = None
+) -> Scene:
+    """`earlier` remembers the scales, which then only widen: samples are easier to compare."""
     engine = subsets.design.engine
     sizes = np.array([len(fit.terms) for fit in subsets.fits])
     first = np.unique(sizes, return_index=True)[1]  # the best of each size
@@ -36,6 +39,8 @@ def scene(subsets: Subsets, size: tuple[int, int] = SIZE) -> Scene:
             best = winners[name].score(name)
         gaps[name], bests[name] = parts.gaps(name, scores, best), digits.score(name, best)
         scales[name] = parts.GapScale.spanning(parts.gap_unit(name, best, engine.n), gaps[name])
+        if earlier is not None:
+            scales[name] = earlier[name] = scales[name].covering(earlier.get(name, scales[name]))
 
     def marks(included: Axes, *panels: Axes) -> None:
         x, y = np.nonzero(grid[:, shown])
