@@ -54,7 +54,8 @@ _CLICK = """(control, wantsPicture) => new Promise(done => {
     const loaded = event => event.target.decode().then(() => note('picture'));
     area.addEventListener('load', loaded, {capture: true, once: true});
     setTimeout(done, 5000);  // Ticking a redundant term leaves the picture as it was.
-    control.click();
+    if (control.role !== 'slider') control.click();
+    else control.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowLeft'}));
 })"""
 
 
@@ -82,6 +83,11 @@ def measure() -> Iterator[Row]:
             ours[label] = _clicks(lab, _cell(name, arguments), button, count)
             picture = ours[label]["picture"]
             yield Row(f"Click to picture, {label}", picture, "the recipe", recipe["picture"])
+        for name, arguments in (("baseball", ""), ("teams", TEAMS)):
+            moved = _clicks(lab, _cell("subsets", arguments), "slider", 7)["picture"]
+            yield Row(
+                f"Slider to picture, `subsets` on {name}", moved, "the recipe", recipe["picture"]
+            )
         for label, times in list(ours.items())[:5]:
             yield Row(f"Click to numbers, {label}", times["numbers"], "bare", bare["numbers"])
         for name in ("criteria", "vif"):
@@ -111,6 +117,8 @@ def _clicks(
 
 def _control(page: Page, button: str | None, click: int) -> Locator:
     area = page.locator(".jp-OutputArea")
+    if button == "slider":
+        return area.get_by_role("slider")
     if button:
         return area.get_by_role("button", name=button)
     boxes = area.get_by_role("checkbox")

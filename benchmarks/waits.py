@@ -58,6 +58,10 @@ def _selections() -> Iterator[Row]:
     def by_bic(formula: str, train: pd.DataFrame):
         return ts.stepwise(formula, train, by="bic").model
 
+    hardest = partial(ts.best_subsets, "y ~ .", problem(40, "dense", "AR(0.8)"))
+    yield Row(
+        f"`best_subsets`, 40 terms, dense, AR(0.8) ({_megabytes(hardest)} MB)", seconds(hardest)
+    )
     for work, call in {
         "`best_subsets`, teams": lambda: ts.best_subsets("W ~ .", teams),
         "`best_subsets`, 25 terms, 8 of 3 df": lambda: ts.best_subsets("y ~ .", mixed),

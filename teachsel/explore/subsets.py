@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import pandas as pd
 
 from teachsel import digits
 from teachsel.data.split import split
-from teachsel.errors import listed
+from teachsel.errors import InputError, listed
 from teachsel.explore import markup
 from teachsel.explore.controls import menu, slider
 from teachsel.explore.frame import Explorer
@@ -23,6 +25,7 @@ from teachsel.plots.scene import Scene
 
 _VIEWS = {"criteria": "Criteria by size", "scatter": "Scatter plots"}
 _MOST_PANELS = 12
+_QUICK_TERMS = 30
 
 
 def subsets(
@@ -55,6 +58,7 @@ class SubsetsExplorer(Explorer):
         self._splitting: dict[str, Any] = {}
         self._winners: Counter[int] = Counter()  # MSPE's sizes, at this training share
         self._scales: dict[str, GapScale] = {}
+        self._search = lru_cache(maxsize=1)(self._split_and_search)
         shares = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
         controls = {
             "train": slider("Training share", shares, train, ".0%"),
@@ -62,16 +66,26 @@ class SubsetsExplorer(Explorer):
         }
         super().__init__(controls, [controls["train"], self._resample_button(), controls["view"]])
 
+    def resample(self) -> Explorer:
+        super().resample()
+        # One Resample is usually followed by another: search for it while this one is looked at.
+        if self._on_screen and len(self._source.design.engine.terms) <= _QUICK_TERMS:
+            with suppress(InputError):
+                self._search(self.controls["train"].value, self.seed + 1)
+        return self
+
+    def _split_and_search(self, share: float, seed: int) -> Subsets:
+        train, test = split(self._source.design.data, share, seed, **self._rng)
+        return best_subsets(self._source.formula, train, test, **self._options)
+
     def _compute(self) -> Subsets:
         splitting = {"train": self.controls["train"].value, "seed": self.seed, **self._rng}
         if splitting == self._splitting and self.result:
             return self.result
         if splitting["train"] != self._splitting.get("train"):
             self._winners.clear()
-            self._scales.clear()
         self._splitting = splitting
-        train, test = split(self._source.design.data, **splitting)
-        found = best_subsets(self._source.formula, train, test, **self._options)
+        found = self._search(splitting["train"], self.seed)
         self._winners[len(found.best("mspe").terms)] += 1
         return found
 

@@ -102,6 +102,13 @@ def test_subsets_changes_its_draw_only_on_resample():
     assert len(sizes) > 1
 
 
+def test_a_search_made_ahead_of_time_is_used_only_for_its_own_split():
+    explorer = ts.explore.subsets()
+    explorer._repr_mimebundle_()
+    for move in (explorer.resample, explorer.resample, lambda: explorer.set(train=0.5)) * 2:
+        assert move().result.table.equals(eval(explorer.code).table)
+
+
 def test_folds_with_k_equal_to_n_is_leave_one_out():
     explorer = ts.explore.folds("y ~ x1 + x2", CEMENT).set(k=13)
     assert explorer.result.mspe == pytest.approx(7.2217343)
