@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-from benchmarks.timing import HEADER, Row
+from benchmarks.timing import HEADER
 from teachsel import progress
 
 PARTS = ("clicks", "searches", "waits", "grading")
@@ -14,4 +14,4 @@ for part in sys.argv[1:] or PARTS:
         sys.exit(f"The parts are {', '.join(PARTS)}.")
     print(f"\n## {part}\n\n{HEADER}")
     for row in import_module(f"benchmarks.{part}").measure():
-        print(row if isinstance(row, Row) else Row(**row), flush=True)
+        print(row, flush=True)

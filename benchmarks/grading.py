@@ -1,15 +1,5 @@
-"""Seconds to mark one submission, beside nbgrader.
+"""Seconds to mark one submission, beside nbgrader."""
 
-    python benchmarks/grading.py [--nbgrader PATH]
-
-teachsel marks a zip of 300 submissions, each with its explorers' pictures, and writes the marks
-and every page. nbgrader autogrades five copies of the same lab's solutions, without the explorers,
-and writes no feedback. teachsel uses up to four cores, and nbgrader one.
-Both are timed as whole commands, and divided by the number of submissions.
-Install nbgrader in an environment of its own, since it adds extensions to JupyterLab.
-"""
-
-import argparse
 import csv
 import json
 import os
@@ -19,11 +9,13 @@ import sys
 import tempfile
 import time
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
 
+from benchmarks.timing import Row
 from teachsel.labs.lab import MIME
 from teachsel.labs.master import ASKING, Master
 from teachsel.paths import NOTEBOOKS
@@ -32,25 +24,16 @@ CLASS_SIZE = 300
 PEER_CLASS_SIZE = 5
 
 
-def measure(nbgrader: str | None = None) -> list[dict]:
-    """A row for each lab. Without nbgrader, `peer_s` is None."""
-    nbgrader = shutil.which(nbgrader or "nbgrader")
+def measure() -> Iterator[Row]:
+    nbgrader = shutil.which("nbgrader")
     if not nbgrader:
         print("nbgrader was not found, so it is not timed. Put it on PATH.", file=sys.stderr)
-    nbgrader = nbgrader and str(Path(nbgrader).absolute())
-    rows = []
     for path in sorted((NOTEBOOKS / "solutions").glob("*.ipynb")):
         master = Master(path)
         with tempfile.TemporaryDirectory() as folder:
-            rows.append(
-                {
-                    "work": f"Mark one submission of {master.name}, in a class of {CLASS_SIZE}",
-                    "ours_s": _ours(master, Path(folder)),
-                    "peer": "nbgrader autograde",
-                    "peer_s": _peer(master, Path(folder), nbgrader) if nbgrader else None,
-                }
-            )
-    return rows
+            ours = _ours(master, Path(folder))
+            peer = _peer(master, Path(folder), nbgrader) if nbgrader else None
+        yield Row(f"One submission of `{master.name}`", ours, "`nbgrader autograde`", peer)
 
 
 def _ours(master: Master, folder: Path) -> float:
@@ -124,12 +107,3 @@ def _timed(command: list[str], folder: Path) -> float:
     if done.returncode:
         raise RuntimeError(f"{command} failed:\n{done.stderr}")
     return time.perf_counter() - start
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description="Time marking beside nbgrader.")
-    parser.add_argument("--nbgrader", metavar="PATH", help="its command, if it is not on PATH")
-    for row in measure(parser.parse_args().nbgrader):
-        ours, peer = row["ours_s"], row["peer_s"]
-        beside = f"; nbgrader {peer:.1f} s, {peer / ours:.0f} times as long" if peer else ""
-        print(f"{row['work']}: {1000 * ours:.0f} ms ({CLASS_SIZE * ours:.0f} s in all){beside}")
