@@ -37,6 +37,14 @@ box, text = ipywidgets.Checkbox(), ipywidgets.HTML()
 box.observe(lambda change: setattr(text, "value", f"<p role=status>{change.new}</p>"), "value")
 ipywidgets.VBox([box, text])
 """
+READY_MADE = """
+import ipywidgets, itertools, teachsel as ts
+models = [ts.cross_validate(f"WP ~ {term}", ts.load("baseball")) for term in ("OBP", "RD", "BA")]
+pictures = itertools.cycle([model.plot()._repr_png_()[0] for model in models])
+box, image = ipywidgets.Checkbox(), ipywidgets.Image(value=next(pictures), width=690)
+box.observe(lambda change: setattr(image, "value", next(pictures)), "value")
+ipywidgets.VBox([box, image])
+"""
 MILLION = 'ts.load("baseball").sample(1_000_000, replace=True, random_state=0)'
 TEAMS = '"W ~ .", ts.load("teams")'
 
@@ -65,6 +73,8 @@ def measure() -> Iterator[Row]:
     with runpy.run_path(str(DRIVER))["JupyterLab"]() as lab:
         ts.load("baseball").to_csv(lab.folder / "baseball.csv")
         recipe, bare = _clicks(lab, RECIPE), _clicks(lab, BARE, picture=False)
+        swap = _clicks(lab, READY_MADE)["picture"]
+        yield Row("Click to a ready-made picture", swap, "the recipe", recipe["picture"])
         ours = {}
         for name, arguments, button in [
             ("criteria", "", None),

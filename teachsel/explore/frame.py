@@ -142,7 +142,7 @@ class Explorer:
                 self._headline.value = markup.headline(self.sentence, tiles)
                 self._let_it_show(0.001)
                 self._show(self._scene())
-                self._let_it_show(0.02)
+                self._let_it_show(0.05)
                 self.code = self._code()
                 self._show_footer(self._details(), self._notes())
         finally:
