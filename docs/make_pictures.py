@@ -1,10 +1,7 @@
 """Photograph each explorer in JupyterLab, for the gallery: python docs/make_pictures.py"""
 
-import io
 import runpy
 from pathlib import Path
-
-from PIL import Image
 
 import teachsel as ts
 
@@ -31,7 +28,5 @@ if __name__ == "__main__":
         )
         for name, explorer in zip(CALLS, page.locator(".ts-explorer").all(), strict=True):
             explorer.evaluate("node => node.scrollIntoView({block: 'center'})")
-            picture = Image.open(io.BytesIO(explorer.screenshot())).convert("RGB")
-            small = picture.quantize(method=Image.Quantize.MAXCOVERAGE)
-            small.save(DOCS / "pictures" / f"{name}.png", optimize=True)
+            explorer.screenshot(path=DOCS / "pictures" / f"{name}.png")
         lab.close(page)
