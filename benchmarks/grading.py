@@ -32,7 +32,7 @@ def measure() -> Iterator[Row]:
         master = Master(path)
         with tempfile.TemporaryDirectory() as folder:
             ours = _ours(master, Path(folder))
-            peer = _peer(master, Path(folder), nbgrader) if nbgrader else None
+            peer = _peer(master, Path(folder), Path(nbgrader).absolute()) if nbgrader else None
         yield Row(f"One submission of `{master.name}`", ours, "`nbgrader autograde`", peer)
 
 
@@ -57,7 +57,7 @@ def _ours(master: Master, folder: Path) -> float:
     return seconds / CLASS_SIZE
 
 
-def _peer(master: Master, folder: Path, nbgrader: str) -> float:
+def _peer(master: Master, folder: Path, nbgrader: Path) -> float:
     # nbgrader's kernel must be this Python, which has teachsel.
     kernel = folder / "kernels" / "lab" / "kernel.json"
     kernel.parent.mkdir(parents=True)
@@ -98,7 +98,7 @@ def _role(name: str, **role: int) -> dict:
     return {"grade_id": name, "schema_version": 3, **plain, **role}
 
 
-def _timed(command: list[str], folder: Path) -> float:
+def _timed(command: list[str | Path], folder: Path) -> float:
     # nbgrader calls alembic, which is installed beside it.
     path = os.pathsep.join([str(Path(command[0]).parent), os.environ["PATH"]])
     environment = os.environ | {"JUPYTER_PATH": str(folder), "PATH": path}
