@@ -32,8 +32,10 @@ def _large_tables(folder: Path) -> Iterator[Row]:
         data.to_csv(path := folder / "table.csv", index=False)
         ours, peer = (seconds(partial(read, path)) for read in (ts.read, pd.read_csv))
         yield Row(f"`read`, CSV, {size}", ours, "`read_csv`", peer)
-        data.assign(x0=(1000 * data["x0"]).map("${:,.2f}".format)).to_csv(path, index=False)
-        yield Row(f"`read`, CSV with `$1,234.50` amounts, {size}", seconds(partial(ts.read, path)))
+        # Text is parsed once for each distinct value, so these columns are the slow case.
+        amounts = (1000 * data["x0"] + data["x1"]).map("${:,.2f}".format)
+        data.assign(x0=amounts, x1=data.index.map("id{}".format)).to_csv(path, index=False)
+        yield Row(f"`read`, CSV with ids and amounts, {size}", seconds(partial(ts.read, path)))
         formula = "y ~ " + " + ".join(data.columns[:-1])
         peer = seconds(lambda f=formula, d=data: smf.ols(f, d).fit())
         for function in (ts.fit, ts.best_subsets, ts.cross_validate):
