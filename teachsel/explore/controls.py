@@ -44,12 +44,16 @@ class Stepper:
         self.back = button("Back", lambda: self.move(-1))
         self.next = button("Next", on_next or (lambda: self.move(1)))
         self.widget = row(self.back, self.next, self.position)
-        playing = "playing" if self.position.has_trait("playing") else "_playing"  # ipywidgets 7
-        self.position.observe(self._rewind, playing)
 
     def move(self, frames: int) -> None:
+        self.pause()
         self.position.value += frames  # Play keeps it within bounds.
 
-    def _rewind(self, change: Any) -> None:
-        if change.new and self.position.value == self.position.max:
-            self.position.value = 0
+    def restart(self, last: int) -> None:
+        self.pause()
+        self.position.value, self.position.max = 0, last
+
+    def pause(self) -> None:
+        """The page's timer runs on through any other click, even if Play is disabled."""
+        playing = "playing" if self.position.has_trait("playing") else "_playing"  # ipywidgets 7
+        self.position.set_trait(playing, False)

@@ -90,8 +90,7 @@ class FoldsExplorer(Explorer):
             every_row = np.ones(design.engine.n, dtype=bool)
             self._dealings = deal(design.data, every_row, options["folds"], self.seed, 1)
             self._options, count = options, len(self._dealings[0].sizes)
-            self._stepper.position.value = 0
-            self._stepper.position.max = count
+            self._stepper.restart(count)
             self._stepper.position.interval = int(np.clip(12_000 / count, 250, 1500))
         elif self.result and self.result.fit.terms == self._terms.terms:
             return self.result

@@ -117,9 +117,26 @@ class StepwiseExplorer(Explorer):
         if options != self._options or self._path is None:
             self._options, self._path, self._shown_up_to, self._verdicts = options, None, -1, {}
             self._path = search_steps(self._design, **options, **self._limits)
-            self._stepper.position.value = 0
-            self._stepper.position.max = len(self._path.record) - 1
+            self._stepper.restart(len(self._path.record) - 1)
+        self._prepare_guess(self._path.record[self._number])
         return self._path
+
+    def _prepare_guess(self, step: Step) -> None:
+        """Before the question shows, or a quick answer would be wiped by the new menu."""
+        self._stepper.position.disabled = self.controls["guess_first"].value
+        if self._stepper.position.disabled:
+            self._stepper.pause()
+        self._guess.disabled = not self._hidden
+        if self._hidden:
+            moves = ((move, i) for i, move in enumerate(self._moves(step)))
+            self._guess.options = [("(choose)", None), *moves, ("stop", -1)]
+            self._guess.index = 0
+
+    def _moves(self, step: Step) -> list[str]:
+        return [
+            f"{'add' if adds else 'drop'} {self._design.engine.names[term]}"
+            for term, adds in zip(step.terms, step.adds, strict=True)
+        ]
 
     def _describe(self) -> tuple[str, list[Tile]]:
         path, fit, hidden = self.result, self._fit, self._hidden
@@ -150,11 +167,7 @@ class StepwiseExplorer(Explorer):
 
     def _details(self) -> str:
         step, names, fit = self._step, self._design.engine.names, self._fit
-        moves = [
-            f"{'add' if a else 'drop'} {names[t]}"
-            for t, a in zip(step.terms, step.adds, strict=True)
-        ]
-        self._update_controls(moves)
+        moves = self._moves(step)
         chips = [markup.text(names[term], "ts-chip ts-in", "span") for term in fit.terms]
         chips = [markup.text("In: ", tag="b"), *(chips or ["only the intercept "])]
         chips += [markup.text(" Out: ", tag="b")] * (len(fit.terms) < len(names))
@@ -179,16 +192,3 @@ class StepwiseExplorer(Explorer):
 
     def _notes(self) -> Sequence[str]:
         return self._design.notes
-
-    def _update_controls(self, moves: list[str]) -> None:
-        guessing = self.controls["guess_first"].value
-        self._stepper.position.disabled = guessing
-        self._guess.disabled = not self._hidden
-        if self._hidden:
-            options = [
-                ("(choose)", None),
-                *((move, i) for i, move in enumerate(moves)),
-                ("stop", -1),
-            ]
-            self._guess.options = options
-            self._guess.index = 0

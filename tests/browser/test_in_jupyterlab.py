@@ -59,6 +59,7 @@ def test_stepwise(explorers):
     expect(explorer.get_by_role("status")).to_contain_text("The search stops")
     button(explorer, "Back").click()
     expect(explorer.get_by_role("status")).to_have_text("x4 leaves: p = 0.205 is above 0.15.")
+    expect(explorer.locator(".ts-play .fa-pause")).to_have_count(0)
     explorer.get_by_role("checkbox", name="Guess first").click()
     explorer.get_by_label("Direction").select_option(label="Backward")
     expect(values(explorer).first).to_have_text("1")

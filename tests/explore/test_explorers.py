@@ -88,6 +88,49 @@ def test_guess_first_hides_the_move_until_it_is_guessed():
         press(explorer, "Next")
 
 
+def test_the_guess_menu_is_ready_when_the_question_shows():
+    explorer, menus = ts.explore.stepwise("y ~ .", CEMENT, guess_first=True), []
+    (headline,) = (
+        w for w in descendants(explorer.widget) if 'ts-tiles"' in str(getattr(w, "value", ""))
+    )
+    headline.observe(lambda _: menus.append(dict(explorer.controls["guess"].options)), "value")
+    explorer.set(direction="backward")
+    assert "drop x3" in menus[0]
+
+
+def start_playing(explorer):
+    """As the page does. Returns the widget, and the name of its state in this ipywidgets."""
+    (play,) = (w for w in descendants(explorer.widget) if isinstance(w, widgets.Play))
+    state = "playing" if play.has_trait("playing") else "_playing"
+    play.set_state({state: True, "value": play.value + 1})
+    return play, state
+
+
+@pytest.mark.parametrize(
+    ("name", "action"),
+    [
+        ("stepwise", "Back"),
+        ("stepwise", "Next"),
+        ("stepwise", {"guess_first": True}),
+        ("stepwise", {"direction": "backward"}),
+        ("folds", "Back"),
+        ("folds", "Resample"),
+    ],
+)
+def test_taking_over_pauses_play(name, action):
+    explorer = getattr(ts.explore, name)("y ~ .", CEMENT)
+    play, state = start_playing(explorer)
+    assert getattr(play, state)
+    press(explorer, action) if isinstance(action, str) else explorer.set(**action)
+    assert not getattr(play, state)
+
+
+def test_play_from_the_last_step_but_one_goes_on_to_the_end():
+    explorer = ts.explore.stepwise("y ~ .", CEMENT).set(step=3)
+    start_playing(explorer)
+    assert explorer.sentence.startswith("The search stops")
+
+
 def test_crossed_thresholds_are_explained_and_can_be_mended():
     explorer = ts.explore.stepwise("y ~ .", CEMENT).set(enter=0.25, remove=0.1)
     assert "cycle" in explorer.sentence and explorer.result is None
