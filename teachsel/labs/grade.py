@@ -43,7 +43,7 @@ def grade(
             "enter their points in marks.csv, and run this command again."
         )
     if book:
-        out_of = sum(question.points for question in master.questions.values())
-        report += book.fill(folder / "gradebook.csv", rows, out_of)
+        points = {name: question.points for name, question in master.questions.items()}
+        report += book.fill(folder / "gradebook.csv", rows, points)
     written = f"marks.csv, overview.html{', gradebook.csv' if book else ''} and feedback/"
     return [*report, f"Wrote {written} in {folder}"]

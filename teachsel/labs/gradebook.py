@@ -7,7 +7,7 @@ from pathlib import Path
 
 from teachsel.errors import InputError, listed, unknown
 from teachsel.labs.lab import normal_id
-from teachsel.labs.marksheet import Row
+from teachsel.labs.marksheet import Row, awaits_marking
 from teachsel.labs.spreadsheet import number, read_rows, spelled, write_rows
 
 _CANVAS_FILE = re.compile(r"(?:^|/)[^/_]*(?:_LATE|_late)?_(\d+)_\d+_[^/]*$")
@@ -44,9 +44,10 @@ class Gradebook:
                 f"{self.header[self.column]!r}. Put a plain number there, or choose another column."
             )
 
-    def fill(self, target: Path, marks: list[Row], out_of: float) -> list[str]:
-        """Write the copy, and return what the instructor should know about it."""
-        totals, notes = self._totals(marks)
+    def fill(self, target: Path, marks: list[Row], points: dict[str, float]) -> list[str]:
+        """Write the copy, and return what the instructor should know. `points` is by question."""
+        totals, notes = self._totals(marks, list(points))
+        out_of = sum(points.values())
         scale = (number(self.maximum) or out_of) / out_of
         comma = "," in self.maximum or (self.separator == ";" and "." not in self.maximum)
         name = self.header[self.column]
@@ -114,8 +115,8 @@ class Gradebook:
             raise InputError(f"Say which column of {path} to fill, with --column: {choices}.")
         return found[0]
 
-    def _totals(self, marks: list[Row]) -> tuple[dict[str, float], list[str]]:
-        """Each student's total, by key, and a note for each file that has no certain row."""
+    def _totals(self, marks: list[Row], names: list[str]) -> tuple[dict[str, float], list[str]]:
+        """Each student's final total, by key, and notes on the files that fill nothing."""
         owners: dict[str, set[str]] = {}
         for row in self.students:
             for position in self.naming:
@@ -138,7 +139,11 @@ class Gradebook:
         counts = Counter(key for key, _, _ in claims)
         shared = [file for key, _, file in claims if counts[key] > 1]
         notes += [f"Not filled: {file} is one of several from one student." for file in shared]
-        return {key: total for key, total, _ in claims if counts[key] == 1}, notes
+        # Once uploaded, an unread answer would look like a zero.
+        if unread := {mark["file"] for mark in marks if awaits_marking(mark, names)}:
+            notes.append(f"Files held back until their written answers are marked: {len(unread)}.")
+        final = (claim for claim in claims if claim[2] not in unread)
+        return {key: total for key, total, _ in final if counts[key] == 1}, notes
 
 
 def _entered_by_hand(export: str, copy: str, past: dict) -> str:

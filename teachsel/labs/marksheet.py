@@ -48,6 +48,11 @@ def update_marksheet(path: Path, lab: str, names: list[str], results: list[Resul
     return rows
 
 
+def awaits_marking(row: Row, names: list[str]) -> bool:
+    """Does the row's total still leave out a written answer?"""
+    return any(row.get(name) == "" for name in names) and "total" not in _by_hand(row, names)
+
+
 def _read(path: Path, numeric: list[str]) -> tuple[list[Row], str]:
     table, separator = read_rows(path)
     if not table or not {"file", "total", "automatic"} <= set(table[0]):

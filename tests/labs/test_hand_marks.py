@@ -105,6 +105,11 @@ Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (501),Lab 2 (502),Current Scor
 LAB = "Lab 1 (501)"
 
 
+def unwritten(student, **instead):
+    """With no written answer to read, the total is final at once."""
+    return solved(student, Q6=None, **instead)
+
+
 def fill(folder, export, files=None, column="lab 1"):
     hand_in(folder, files or {})
     (folder / "export.csv").write_text(export, "utf-8")
@@ -120,11 +125,11 @@ def canvas(folder, first="", second="", files=None):
 
 def test_canvas_rows_are_found_by_file_name_or_by_id(tmp_path):
     files = {
-        "onestudent_LATE_11_900_lab_1_2_x.ipynb": solved("nickname"),
-        "b": solved("72", Q4="AIC"),
+        "onestudent_LATE_11_900_lab_1_2_x.ipynb": unwritten("nickname"),
+        "b": unwritten("72", Q4="AIC"),
     }
     rows, report = fill(
-        tmp_path, CANVAS.format("", ""), files | {"c": solved("s3"), "d": solved("zz")}
+        tmp_path, CANVAS.format("", ""), files | {"c": unwritten("s3"), "d": unwritten("zz")}
     )
     assert [row[LAB] for row in rows] == ["Manual Posting", "20.00", "14", "12", "14"]
     assert (rows[2]["SIS User ID"], rows[2]["Lab 2 (502)"]) == ("0071", "4.00")
@@ -132,11 +137,22 @@ def test_canvas_rows_are_found_by_file_name_or_by_id(tmp_path):
     assert "scaled from 10 to 20" in report and "no one row belongs to d" in report
 
 
+def test_the_gradebook_waits_for_written_answers_to_be_marked(tmp_path):
+    files = {"s1": solved("s1"), "s2": solved("s2"), "s3": unwritten("s3")}
+    cells, report = canvas(tmp_path, files=files)
+    assert cells == ["", "", "14"] and "written answers are marked: 2" in report
+    edit(tmp_path, {"s1": {"Q6": "0"}})
+    assert canvas(tmp_path)[0] == ["14", "", "14"]
+    edit(tmp_path, {"s2": {"total": "9"}})
+    cells, report = canvas(tmp_path)
+    assert cells == ["14", "18", "14"] and "held back" not in report
+
+
 def test_the_gradebook_gets_no_doubtful_mark(tmp_path):
     files = {
-        "one_11_1_a": solved("s2"),
+        "one_11_1_a": unwritten("s2"),
         "two_12_2_a": b"",
-        "three_13_3_a": solved("x"),
+        "three_13_3_a": unwritten("x"),
         "three_13_4_a": solved("y"),
     }
     cells, report = canvas(tmp_path, files=files)
@@ -149,11 +165,11 @@ def test_the_gradebook_gets_no_doubtful_mark(tmp_path):
 )
 def test_the_column_is_never_guessed(tmp_path, column, message):
     with pytest.raises(InputError, match=message):
-        fill(tmp_path, CANVAS.format("", ""), {"a": solved("s1")}, column)
+        fill(tmp_path, CANVAS.format("", ""), {"a": unwritten("s1")}, column)
 
 
 def test_totals_are_never_left_unscaled_in_silence(tmp_path):
-    export, files = CANVAS.format("", ""), {"a": solved("s1")}
+    export, files = CANVAS.format("", ""), {"a": unwritten("s1")}
     assert fill(tmp_path, export.replace(",ID,", ", id ,") + " \n", files)[0][2][LAB] == "14"
     assert "out of 10 points" in fill(tmp_path, export.replace("20.00", ""))[1]
     with pytest.raises(InputError, match="read only"):
@@ -161,7 +177,7 @@ def test_totals_are_never_left_unscaled_in_silence(tmp_path):
 
 
 def test_gradebook_marks_entered_by_hand_stay_and_our_own_are_updated(tmp_path):
-    files = {student: solved(student) for student in ("s1", "s2", "s3")}
+    files = {student: unwritten(student) for student in ("s1", "s2", "s3")}
     assert canvas(tmp_path, "", "EX", files)[0] == ["14", "EX", "14"]
     edit(
         tmp_path, {"13": {LAB: "19,5"}}, "gradebook.csv", by="ID", separator=";", encoding="cp1252"
@@ -177,7 +193,7 @@ def test_gradebook_marks_entered_by_hand_stay_and_our_own_are_updated(tmp_path):
 
 
 def test_the_copy_itself_can_be_given_as_the_export(tmp_path):
-    canvas(tmp_path, files={"s1": solved("s1"), "s2": solved("s2")})
+    canvas(tmp_path, files={"s1": unwritten("s1"), "s2": unwritten("s2")})
     edit(tmp_path, {"12": {LAB: "3"}}, "gradebook.csv", by="ID")
     edit(tmp_path, {"s1": {"Q6": "3"}})
     copy = tmp_path / "out" / "gradebook.csv"
@@ -193,7 +209,7 @@ def test_the_copy_itself_can_be_given_as_the_export(tmp_path):
     ],
 )
 def test_other_tables_keep_similar_students_apart(tmp_path, export):
-    rows, _ = fill(tmp_path, export, {"a": solved("ab1")})
+    rows, _ = fill(tmp_path, export, {"a": unwritten("ab1")})
     assert [row["Lab 1"].strip("-") for row in rows] == ["7", ""]
 
 
@@ -204,8 +220,8 @@ def test_a_translated_moodle_worksheet(tmp_path):
         'Teilnehmer/in78,Student Zwei,1002,Abgegeben,"4,00","15,00",-,\n'
         'Teilnehmer/in79,Student Drei,1003,Abgegeben,,"15,00",-,\n'
     )
-    files = {f"Student_{n}_assignsubmission_file_/lab.ipynb": solved(f"s{n}") for n in (77, 78)}
-    fill(tmp_path, export, files | {"by mail": solved("1003", Q4="AIC")}, column=None)
+    files = {f"Student_{n}_assignsubmission_file_/lab.ipynb": unwritten(f"s{n}") for n in (77, 78)}
+    fill(tmp_path, export, files | {"by mail": unwritten("1003", Q4="AIC")}, column=None)
     edit(tmp_path, {"Teilnehmer/in77": {"Kommentar": "Schön"}}, "gradebook.csv", by="ID")
     rows, _ = fill(tmp_path, export, column=None)
     assert [row["Bewertung"] for row in rows] == ["10,5", "4,00", "9"]
