@@ -12,6 +12,15 @@ from benchmarks.timing import Row
 
 DRIVER = Path(__file__).parents[1] / "tests" / "browser" / "jupyterlab.py"
 CLICKS = 21
+JUMPS = (
+    2,
+    6,
+    0,
+    4,
+    1,
+    5,
+    3,
+)  # among the slider's stops, 0 to 8, in an order that can't be foreseen
 
 RECIPE = """
 import ipywidgets, matplotlib.pyplot as plt, pandas as pd, statsmodels.formula.api as smf
@@ -49,7 +58,7 @@ MILLION = 'ts.load("baseball").sample(1_000_000, replace=True, random_state=0)'
 TEAMS = '"W ~ .", ts.load("teams")'
 
 # Timed inside the page. A picture counts once it has been decoded.
-_CLICK = """(control, wantsPicture) => new Promise(done => {
+_CLICK = """(control, [wantsPicture, along]) => new Promise(done => {
     const area = control.closest('.jp-OutputArea'), times = {};
     const said = () => area.querySelector('[role=status]');
     const before = said(), start = performance.now();
@@ -62,8 +71,13 @@ _CLICK = """(control, wantsPicture) => new Promise(done => {
     const loaded = event => event.target.decode().then(() => note('picture'));
     area.addEventListener('load', loaded, {capture: true, once: true});
     setTimeout(done, 5000);  // Ticking a redundant term leaves the picture as it was.
-    if (control.role !== 'slider') control.click();
-    else control.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowLeft'}));
+    if (control.role === 'slider') {
+        control.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowLeft'}));
+    } else if (along !== null) {
+        const {x, y, width} = control.getBoundingClientRect();
+        const where = {clientX: x + along * width, clientY: y, buttons: 1, bubbles: true};
+        control.dispatchEvent(new MouseEvent('mousedown', where));
+    } else control.click();
 })"""
 
 
@@ -94,10 +108,10 @@ def measure() -> Iterator[Row]:
             picture = ours[label]["picture"]
             yield Row(f"Click to picture, {label}", picture, "the recipe", recipe["picture"])
         for name, arguments in (("baseball", ""), ("teams", TEAMS)):
-            moved = _clicks(lab, _cell("subsets", arguments), "slider", 7)["picture"]
-            yield Row(
-                f"Slider to picture, `subsets` on {name}", moved, "the recipe", recipe["picture"]
-            )
+            for move in ("step", "jump"):
+                moved = _clicks(lab, _cell("subsets", arguments), move, len(JUMPS))["picture"]
+                label = f"Slider {move} to picture, `subsets` on {name}"
+                yield Row(label, moved, "the recipe", recipe["picture"])
         for label, times in list(ours.items())[:5]:
             yield Row(f"Click to numbers, {label}", times["numbers"], "bare", bare["numbers"])
         for name in ("criteria", "vif"):
@@ -119,7 +133,8 @@ def _clicks(
     times = []
     for click in range(1, count + 1):
         page.wait_for_timeout(400)
-        times.append(_control(page, button, click).evaluate(_CLICK, picture))
+        along = JUMPS[click - 1] / 8 if button == "jump" else None
+        times.append(_control(page, button, click).evaluate(_CLICK, [picture, along]))
     lab.close(page)
     times = [each for each in times if each]
     return {what: statistics.median(each[what] for each in times) for what in times[-1]}
@@ -127,8 +142,10 @@ def _clicks(
 
 def _control(page: Page, button: str | None, click: int) -> Locator:
     area = page.locator(".jp-OutputArea")
-    if button == "slider":
+    if button == "step":
         return area.get_by_role("slider")
+    if button == "jump":
+        return area.locator(".noUi-base")
     if button:
         return area.get_by_role("button", name=button)
     boxes = area.get_by_role("checkbox")

@@ -76,6 +76,9 @@ class Explorer:
     def _notes(self) -> Sequence[str]:
         return ()
 
+    def _work_ahead(self) -> None:
+        """Prepare for the likeliest next click, while this picture is looked at."""
+
     # What users and explorers call.
 
     @property
@@ -148,6 +151,8 @@ class Explorer:
         finally:
             progress.listener.reset(listening)
             self._holding = False
+        if self._on_screen:
+            self._work_ahead()
 
     @contextmanager
     def _showing_errors(self) -> Iterator[None]:

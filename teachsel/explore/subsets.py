@@ -56,6 +56,7 @@ class SubsetsExplorer(Explorer):
         self._source, self.seed, self._options = source, seed, options
         self._rng = {} if rng == "numpy" else {"rng": rng}
         self._splitting: dict[str, Any] = {}
+        self._before: dict[str, Any] = {}  # the splitting that the last move left behind
         self._winners: Counter[int] = Counter()  # MSPE's sizes, at this training share
         self._scales: dict[str, GapScale] = {}
         self._search = lru_cache(maxsize=1)(self._split_and_search)
@@ -66,13 +67,16 @@ class SubsetsExplorer(Explorer):
         }
         super().__init__(controls, [controls["train"], self._resample_button(), controls["view"]])
 
-    def resample(self) -> Explorer:
-        super().resample()
-        # One Resample is usually followed by another: search for it while this one is looked at.
-        if self._on_screen and len(self._source.design.engine.terms) <= _QUICK_TERMS:
+    def _work_ahead(self) -> None:
+        """A Resample or a step of the slider is usually followed by another like it."""
+        before, now = self._before, self._splitting
+        if not before or len(self._source.design.engine.terms) > _QUICK_TERMS:
+            return
+        shares = [share for _, share in self.controls["train"].options]
+        stop = 2 * shares.index(now["train"]) - shares.index(before["train"])
+        if 0 <= stop < len(shares):
             with suppress(InputError):
-                self._search(self.controls["train"].value, self.seed + 1)
-        return self
+                self._search(shares[stop], 2 * now["seed"] - before["seed"])
 
     def _split_and_search(self, share: float, seed: int) -> Subsets:
         train, test = split(self._source.design.data, share, seed, **self._rng)
@@ -84,7 +88,7 @@ class SubsetsExplorer(Explorer):
             return self.result
         if splitting["train"] != self._splitting.get("train"):
             self._winners.clear()
-        self._splitting = splitting
+        self._before, self._splitting = self._splitting, splitting
         found = self._search(splitting["train"], self.seed)
         self._winners[len(found.best("mspe").terms)] += 1
         return found

@@ -148,8 +148,9 @@ def test_subsets_changes_its_draw_only_on_resample():
 def test_a_search_made_ahead_of_time_is_used_only_for_its_own_split():
     explorer = ts.explore.subsets()
     explorer._repr_mimebundle_()
-    for move in (explorer.resample, explorer.resample, lambda: explorer.set(train=0.5)) * 2:
-        assert move().result.table.equals(eval(explorer.code).table)
+    for share in (0.7, 0.6, None, None, 0.5, 0.1, 0.9, 0.8, None):
+        explorer.set(train=share) if share else explorer.resample()
+        assert explorer.result.table.equals(eval(explorer.code).table)
 
 
 def test_folds_with_k_equal_to_n_is_leave_one_out():
