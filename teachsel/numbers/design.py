@@ -43,6 +43,12 @@ class Design:
         x = self.coding.matrix(terms, columns, self.rows)
         names = [self.coding.names[term.code] for term in terms]
         self.column_names = [name for group in names for name in group]
+        if (size := max(x.max(initial=0), -x.min(initial=0))) > 1e290:
+            raise InputError(
+                f"{self.column_names[np.abs(x).max(axis=0).argmax()]} has values like {size:.0e}, "
+                "whose sums a computer can't hold. Change its units, or blank those cells if they "
+                "stand for missing values."
+            )
         ends = np.cumsum([len(group) for group in names])
         groups = [range(end - len(group), end) for end, group in zip(ends, names, strict=True)]
         margins = [

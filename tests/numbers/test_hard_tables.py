@@ -129,6 +129,7 @@ def test_two_groups_in_any_form(column):
         (SIX.assign(y=0.1), "response y is constant"),
         (SIX.assign(y=SIX["y"] * 1e200), "Change its units"),
         (SIX.assign(y=SIX["y"] * 1e-200), "Change its units"),
+        (SIX.assign(x=SIX["x"] * -1e307), "x has values like 6e"),
         (SIX[:1], "add rows"),
         (SIX[:0], "table is empty"),
     ],
