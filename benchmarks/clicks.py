@@ -12,15 +12,7 @@ from benchmarks.timing import Row
 
 DRIVER = Path(__file__).parents[1] / "tests" / "browser" / "jupyterlab.py"
 CLICKS = 21
-JUMPS = (
-    2,
-    6,
-    0,
-    4,
-    1,
-    5,
-    3,
-)  # among the slider's stops, 0 to 8, in an order that can't be foreseen
+JUMPS = (2, 6, 0, 4, 1, 5, 3)  # of the slider's stops 0 to 8; none is searched ahead
 
 RECIPE = """
 import ipywidgets, matplotlib.pyplot as plt, pandas as pd, statsmodels.formula.api as smf
