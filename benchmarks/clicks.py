@@ -10,7 +10,7 @@ from playwright.sync_api import Locator, Page
 
 from benchmarks.timing import Row
 
-DRIVER = Path(__file__).parents[1] / "tests" / "browser" / "jupyterlab.py"
+DRIVER = Path(__file__).parents[1] / "tests" / "support" / "lab_page.py"
 CLICKS = 21
 JUMPS = (2, 6, 0, 4, 1, 5, 3)  # of the slider's stops 0 to 8; none is searched ahead
 

@@ -17,7 +17,7 @@ CALLS = {
 }
 
 if __name__ == "__main__":
-    driver = runpy.run_path(str(DOCS.parent / "tests" / "browser" / "jupyterlab.py"))
+    driver = runpy.run_path(str(DOCS.parent / "tests" / "support" / "lab_page.py"))
     (DOCS / "pictures").mkdir(exist_ok=True)
     with driver["JupyterLab"]() as lab:
         cells = ["import teachsel as ts", *(f"ts.explore.{call}" for call in CALLS.values())]

@@ -8,14 +8,20 @@ import teachsel
 
 PACKAGE = Path(teachsel.__file__).parent
 LAYERS = [
-    {"errors", "paths", "digits", "progress"},
+    {"errors", "paths", "digits", "progress", "options", "threads"},
     {"data"},
-    {"numbers"},
+    {"least_squares"},
+    {"design"},
+    {"linear"},
+    {"selection"},
+    {"validation"},
+    {"shrinkage"},
     {"simulate"},
     {"plots"},
     {"explore"},
-    {"labs", "start", "handout"},
-    {"cli"},
+    {"labs"},
+    {"marking"},
+    {"commands"},
     {"__main__", "__init__"},
 ]
 RANK = {name: rank for rank, layer in enumerate(LAYERS) for name in layer}

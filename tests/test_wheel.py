@@ -44,7 +44,8 @@ def test_solutions_and_checkpoints_are_in_no_distribution(built):
 def test_the_wheel_alone_has_the_data_lessons_and_labs(built, tmp_path):
     shutil.unpack_archive(next(built.glob("*.whl")), tmp_path / "site", "zip")
     script = """
-from teachsel import cli, paths
+from teachsel import paths
+from teachsel.commands import cli
 from teachsel.data.load import load
 print(paths.DATASETS, load().rows.tolist())
 cli.main(["start", "course", "--copy-only"])

@@ -7,10 +7,10 @@ from typing import Any
 import ipywidgets as widgets
 import traitlets
 
+from teachsel.design.design import Design
 from teachsel.explore import markup
 from teachsel.explore.controls import button, row
-from teachsel.numbers.design import Design
-from teachsel.numbers.least_squares import Terms
+from teachsel.least_squares.engine import Terms
 
 
 class Checklist(traitlets.HasTraits):

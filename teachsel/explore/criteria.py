@@ -14,12 +14,12 @@ from teachsel.explore.controls import menu
 from teachsel.explore.frame import Explorer
 from teachsel.explore.markup import Tile
 from teachsel.explore.source import Source, call
-from teachsel.numbers.criteria import HIGHER_IS_BETTER, IN_SAMPLE, LABELS
-from teachsel.numbers.landscape import Landscape
-from teachsel.numbers.least_squares import Fit
-from teachsel.numbers.model import Model
+from teachsel.least_squares.criteria import HIGHER_IS_BETTER, IN_SAMPLE, LABELS
+from teachsel.least_squares.engine import Fit
+from teachsel.linear.model import Model
 from teachsel.plots import landscape
 from teachsel.plots.scene import Scene
+from teachsel.selection.landscape import Landscape
 
 _TRAIL = 12
 _MARKS = {"good": "✓ ", "bad": "✗ ", "": ""}
@@ -113,7 +113,11 @@ class CriteriaExplorer(Explorer):
             if names
         ]
         outcome = "; ".join(outcomes) + "." if outcomes else "It is the same fit as before."
-        if fit.sse == 0 or previous.sse == 0 or (fit.p == previous.p and not outcomes):
+        if (
+            fit.sse == 0
+            or previous.sse == 0
+            or (fit.n_coefficients == previous.n_coefficients and not outcomes)
+        ):
             outcome = " ".join(self.result.caveats) or outcome
         return f"You {', and '.join(moves)}. {outcome}", tiles
 
@@ -138,9 +142,9 @@ class CriteriaExplorer(Explorer):
     def _show_hints(self) -> None:
         fit, name, engine = self._trail[-1], self._criterion.value, self._design.engine
         sse, p = fit.neighbours(np.array(engine.terms))
-        for term in np.flatnonzero(engine.needs.any(axis=0) | engine.needs.any(axis=1)):
+        for term in np.flatnonzero(engine.hierarchy.any(axis=0) | engine.hierarchy.any(axis=1)):
             after = engine.fit(self._terms.toggled(int(term), fit.terms))
-            sse[term], p[term] = after.sse, after.p
+            sse[term], p[term] = after.sse, after.n_coefficients
         now = fit.score(name)
         changes = [
             _change(name, value, now) for value in engine.criteria.value(name, sse, p).tolist()

@@ -13,8 +13,7 @@ from teachsel.explore.frame import Explorer
 from teachsel.explore.markup import Tile
 from teachsel.explore.source import Source, call, literal
 from teachsel.explore.stepwise import DIRECTIONS, RULES
-from teachsel.numbers.criteria import LABELS
-from teachsel.plots import results
+from teachsel.least_squares.criteria import LABELS
 from teachsel.plots.experiments import stability as stability_picture
 from teachsel.plots.scene import HEIGHT, WIDTH, Scene
 
@@ -79,7 +78,7 @@ class ExperimentExplorer(Explorer):
         return self.result.finding, self._tiles(self.result)
 
     def _scene(self) -> Scene:
-        return results.scene(self.result)
+        return self.result.scene()
 
     def _code(self) -> str:
         given = (literal(self._source.formula), self._source.rows_code) if self._source else ()

@@ -13,12 +13,12 @@ from teachsel.explore.controls import Stepper, menu, slider
 from teachsel.explore.frame import Explorer
 from teachsel.explore.markup import Tile
 from teachsel.explore.source import Source, call
-from teachsel.numbers.folds import deal
-from teachsel.numbers.limits import whole_number
-from teachsel.numbers.model import Model
-from teachsel.numbers.validation import CrossValidation, fit_without, validate
+from teachsel.linear.model import Model
+from teachsel.options import whole_number
 from teachsel.plots import folds as picture
 from teachsel.plots.scene import Scene
+from teachsel.validation.cross_validation import CrossValidation, fit_without, validate
+from teachsel.validation.folds import make_folds
 
 _SCHEMES = {
     "holdout": "Single holdout (20%)",
@@ -88,7 +88,7 @@ class FoldsExplorer(Explorer):
         options |= {"seed": self.seed} if random else {}
         if options != self._options:
             every_row = np.ones(design.engine.n, dtype=bool)
-            self._dealings = deal(design.data, every_row, options["folds"], self.seed, 1)
+            self._dealings = make_folds(design.data, every_row, options["folds"], self.seed, 1)
             self._options, count = options, len(self._dealings[0].sizes)
             self._stepper.restart(count)
             self._stepper.position.interval = int(np.clip(12_000 / count, 250, 1500))

@@ -14,8 +14,8 @@ from teachsel.errors import InputError, unknown
 from teachsel.explore import markup
 from teachsel.explore.controls import button
 from teachsel.explore.markup import Tile
-from teachsel.numbers.threads import one_thread
 from teachsel.plots.scene import Canvas, Scene
+from teachsel.threads import one_thread
 
 
 class Explorer:

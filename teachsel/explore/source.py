@@ -8,9 +8,9 @@ from typing import Any
 import pandas as pd
 
 from teachsel.data.load import load
+from teachsel.design.design import Design
 from teachsel.errors import InputError
-from teachsel.numbers.design import Design
-from teachsel.numbers.least_squares import Terms
+from teachsel.least_squares.engine import Terms
 
 
 class Source:

@@ -13,13 +13,13 @@ from teachsel.explore.controls import Stepper, menu, slider
 from teachsel.explore.frame import Explorer
 from teachsel.explore.markup import Tile
 from teachsel.explore.source import Source, call, literal
-from teachsel.numbers.criteria import LABELS, PENALISED
-from teachsel.numbers.landscape import frontier
-from teachsel.numbers.least_squares import Fit
-from teachsel.numbers.stepwise import Path, search_steps, thresholds
-from teachsel.numbers.walk import Step
+from teachsel.least_squares.criteria import LABELS, PENALISED
+from teachsel.least_squares.engine import Fit
 from teachsel.plots import steps
 from teachsel.plots.scene import Scene
+from teachsel.selection.landscape import frontier
+from teachsel.selection.stepwise import Path, search_steps, thresholds
+from teachsel.selection.walk import Step
 
 DIRECTIONS = {"forward": "Forward", "backward": "Backward", "both": "Both ways"}
 RULES = {"p": "p-value", **{name: LABELS[name] for name in PENALISED}}

@@ -16,12 +16,12 @@ from teachsel.explore.controls import menu, slider
 from teachsel.explore.frame import Explorer
 from teachsel.explore.markup import Tile
 from teachsel.explore.source import Source, call, literal
-from teachsel.numbers.criteria import LABELS
-from teachsel.numbers.subsets import Subsets, best_subsets
+from teachsel.least_squares.criteria import LABELS
 from teachsel.plots import scatter
 from teachsel.plots import subsets as picture
 from teachsel.plots.parts import GapScale
 from teachsel.plots.scene import Scene
+from teachsel.selection.subsets import Subsets, best_subsets
 
 _VIEWS = {"criteria": "Criteria by size", "scatter": "Scatter plots"}
 _MOST_PANELS = 12

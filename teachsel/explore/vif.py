@@ -14,8 +14,8 @@ from teachsel.explore.controls import menu, slider
 from teachsel.explore.frame import Explorer
 from teachsel.explore.markup import Tile
 from teachsel.explore.source import Source, call
-from teachsel.numbers.model import Model
-from teachsel.numbers.vif import Auxiliary, Inflation
+from teachsel.linear.model import Model
+from teachsel.linear.vif import Auxiliary, Inflation
 from teachsel.plots import vif as picture
 from teachsel.plots.scene import Scene
 

@@ -2,8 +2,8 @@
 
 from teachsel import digits
 from teachsel.explore import markup
-from teachsel.numbers.criteria import IN_SAMPLE
-from teachsel.numbers.model import Model
+from teachsel.least_squares.criteria import IN_SAMPLE
+from teachsel.linear.model import Model
 
 
 def coefficients(model: Model) -> str:

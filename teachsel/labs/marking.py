@@ -13,7 +13,7 @@ from teachsel.errors import InputError, listed
 from teachsel.labs.answers import Question
 from teachsel.labs.master import Master
 from teachsel.labs.submissions import DUPLICATE, MARKED, Submission, handed_in, read_submission
-from teachsel.numbers.threads import one_thread
+from teachsel.threads import one_thread
 
 LARGE_CLASS = 50  # files; for fewer, starting other processes costs more than it saves
 MOST_PROCESSES = 4  # each holds its own pandas, and a server has other users

@@ -4,11 +4,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from teachsel.numbers.error_curve import ErrorCurve
 from teachsel.plots import parts
 from teachsel.plots.lettering import shorten, write
 from teachsel.plots.scene import Scene
 from teachsel.plots.style import GOOD, HELD_OUT, MODEL
+from teachsel.validation.error_curve import ErrorCurve
 
 
 def scene(curve: ErrorCurve) -> Scene:

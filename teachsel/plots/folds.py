@@ -5,12 +5,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from teachsel import digits
-from teachsel.numbers.folds import Folds
-from teachsel.numbers.validation import CrossValidation, Round
 from teachsel.plots import parts
 from teachsel.plots.lettering import shorten, write
 from teachsel.plots.scene import WIDTH, Scene
 from teachsel.plots.style import FAINT, HELD_OUT, INK, MODEL, MODEL_LIGHT, OTHER
+from teachsel.validation.cross_validation import CrossValidation, Round
+from teachsel.validation.folds import Folds
 
 SIZE = (WIDTH, 380)
 _CELLS_UP_TO = 60  # rows; with more, single rows are too thin to see

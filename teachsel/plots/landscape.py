@@ -7,13 +7,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from teachsel import digits
-from teachsel.numbers.criteria import LABELS
-from teachsel.numbers.landscape import Landscape
-from teachsel.numbers.least_squares import Fit
+from teachsel.least_squares.criteria import LABELS
+from teachsel.least_squares.engine import Fit
 from teachsel.plots import parts
 from teachsel.plots.lettering import width_of, write
 from teachsel.plots.scene import WIDTH, Scene
 from teachsel.plots.style import FAINT, GOOD, MODEL, OTHER
+from teachsel.selection.landscape import Landscape
 
 SIZE = (WIDTH, 250)
 
@@ -31,7 +31,9 @@ class LandscapePicture:
         self.scale = parts.GapScale.spanning(unit, self.cloud)
 
     def scene(self, trail: Sequence[Fit]) -> Scene:
-        gap = digits.score(self.criterion, float(self._gaps(trail[-1].sse, trail[-1].p)))
+        gap = digits.score(
+            self.criterion, float(self._gaps(trail[-1].sse, trail[-1].n_coefficients))
+        )
         alt = (
             f"Candidate models by size and distance from the best {LABELS[self.criterion]}. "
             f"This model has {digits.count(len(trail[-1].terms), 'term')} and is {gap} away."
@@ -43,7 +45,7 @@ class LandscapePicture:
         return parts.gaps(self.criterion, values, self.best)
 
     def _place(self, fits: Sequence[Fit]) -> tuple[np.ndarray, np.ndarray]:
-        size, sse, p = np.array([(len(fit.terms), fit.sse, fit.p) for fit in fits]).T
+        size, sse, p = np.array([(len(fit.terms), fit.sse, fit.n_coefficients) for fit in fits]).T
         gaps = np.where((sse == 0) & (p < self.engine.n), 0, self._gaps(sse, p))
         return size, self.scale.place(gaps)
 

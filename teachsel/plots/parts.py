@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator, NullLocator
 from matplotlib.transforms import offset_copy
 
 from teachsel import digits
-from teachsel.numbers.criteria import HIGHER_IS_BETTER, LABELS
+from teachsel.least_squares.criteria import HIGHER_IS_BETTER, LABELS
 from teachsel.plots.lettering import width_of, write
 from teachsel.plots.style import GOOD, GRID
 

@@ -3,21 +3,21 @@
 from collections.abc import Callable
 from typing import Any
 
-from teachsel.numbers.error_curve import ErrorCurve
-from teachsel.numbers.landscape import frontier
-from teachsel.numbers.stepwise import Path
-from teachsel.numbers.subsets import Subsets
-from teachsel.numbers.validation import CrossValidation
-from teachsel.numbers.vif import Inflation
+from teachsel.linear.vif import Inflation
 from teachsel.plots import error_curve, folds, steps, subsets, vif
 from teachsel.plots.experiments import collinearity, freedman, leakage, noise, stability, truth
 from teachsel.plots.scene import Scene
+from teachsel.selection.landscape import frontier
+from teachsel.selection.stepwise import Path
+from teachsel.selection.subsets import Subsets
 from teachsel.simulate.collinearity import Collinearity
 from teachsel.simulate.freedman import Freedman
 from teachsel.simulate.leakage import Leakage
 from teachsel.simulate.noise import Noise
 from teachsel.simulate.stability import Stability
 from teachsel.simulate.truth import Truth
+from teachsel.validation.cross_validation import CrossValidation
+from teachsel.validation.error_curve import ErrorCurve
 
 
 def _subsets(result: Subsets) -> Scene:

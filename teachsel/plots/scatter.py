@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from teachsel.design.design import Design
+from teachsel.design.formula import Factor
 from teachsel.errors import InputError, listed
-from teachsel.numbers.design import Design
-from teachsel.numbers.formula import Factor
 from teachsel.plots import parts
 from teachsel.plots.lettering import shorten, write
 from teachsel.plots.scene import WIDTH, Scene

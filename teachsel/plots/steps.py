@@ -7,15 +7,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from teachsel import digits
-from teachsel.numbers.criteria import HIGHER_IS_BETTER, LABELS
-from teachsel.numbers.least_squares import Fit
-from teachsel.numbers.stepwise import Path
-from teachsel.numbers.subsets import Subsets
-from teachsel.numbers.walk import Step
+from teachsel.least_squares.criteria import HIGHER_IS_BETTER, LABELS
+from teachsel.least_squares.engine import Fit
 from teachsel.plots import parts
 from teachsel.plots.lettering import shorten, write
 from teachsel.plots.scene import WIDTH, Scene
 from teachsel.plots.style import BAD, FAINT, GOOD, INK, MODEL, OTHER
+from teachsel.selection.landscape import frontier
+from teachsel.selection.stepwise import Path
+from teachsel.selection.subsets import Subsets
+from teachsel.selection.walk import Step
 
 SIZE = (WIDTH, 320)
 _ROW_PIXELS = 18
@@ -33,6 +34,10 @@ def one_step(path: Path, best: Subsets, exact: bool, number: int, revealed: bool
     return _scene(path, best, exact, "Moves on offer", moves, steps, revealed, alt, SIZE)
 
 
+def scene(path: Path) -> Scene:
+    return whole(path, *frontier(path.design))
+
+
 def whole(path: Path, best: Subsets, exact: bool) -> Scene:
     """The moves taken, then the best one that was refused."""
     moves = [(step, step.ranking()[0]) for step in path.record if len(step.terms)]
@@ -43,8 +48,8 @@ def whole(path: Path, best: Subsets, exact: bool) -> Scene:
 
 def judged_by(path: Path, step: Step, move: int) -> str:
     """A move's p-value, or its change in the criterion."""
-    if step.p[move] == step.fit.p or step.sse[move] == 0:
-        return "redundant" if step.p[move] == step.fit.p else "exact fit"
+    if step.p[move] == step.fit.n_coefficients or step.sse[move] == 0:
+        return "redundant" if step.p[move] == step.fit.n_coefficients else "exact fit"
     if (by := path.rule.by) == "p":
         return digits.p_value(step.p_value[move])
     return digits.score(by, step.merit[move] * (1 if by in HIGHER_IS_BETTER else -1), sign=True)
@@ -142,7 +147,7 @@ def _by_p(axes: Axes, path: Path, moves: list[Move]) -> tuple[np.ndarray, np.nda
     _scale(
         axes, place(list(limits.values())), caption, ["1", "0.01", "0.0001"], "p-value (stronger →)"
     )
-    p = [np.nan_to_num(s.p_value[i], nan=s.p[i] == s.fit.p) for s, i in moves]
+    p = [np.nan_to_num(s.p_value[i], nan=s.p[i] == s.fit.n_coefficients) for s, i in moves]
     return place([rule.enter if s.adds[i] else rule.remove for s, i in moves]), place(p)
 
 

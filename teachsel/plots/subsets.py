@@ -5,12 +5,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from teachsel import digits
-from teachsel.numbers.criteria import HIGHER_IS_BETTER, LABELS
-from teachsel.numbers.subsets import Subsets
+from teachsel.least_squares.criteria import HIGHER_IS_BETTER, LABELS
 from teachsel.plots import parts
 from teachsel.plots.lettering import shorten, width_of, write
 from teachsel.plots.scene import WIDTH, Scene
 from teachsel.plots.style import GOOD, GRID, HELD_OUT, MODEL
+from teachsel.selection.subsets import Subsets
 
 SIZE = (WIDTH, 380)
 _MOST_ROWS = 32

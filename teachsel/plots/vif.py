@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from teachsel import digits
 from teachsel.errors import listed
-from teachsel.numbers.vif import Inflation, term_correlations
+from teachsel.linear.vif import Inflation, term_correlations
 from teachsel.plots import parts
 from teachsel.plots.lettering import shorten, write
 from teachsel.plots.scene import WIDTH, Scene

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from teachsel import digits
-from teachsel.numbers.least_squares import LeastSquares
-from teachsel.numbers.limits import whole_number
-from teachsel.simulate.experiment import MAX_ROWS, Experiment, check_range, repeat
+from teachsel.least_squares.engine import LeastSquares
+from teachsel.options import check_range, whole_number
+from teachsel.simulate.experiment import MAX_ROWS, Experiment, repeat
 
 
 def collinearity(
@@ -40,6 +40,8 @@ def collinearity(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Collinearity(Experiment):
+    _picture = "experiments.collinearity"
+
     correlation: float
     n: int
     outcomes: np.ndarray  # samples x (uncorrelated, correlated) x (b1, b2, prediction error)

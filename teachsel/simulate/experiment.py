@@ -1,18 +1,16 @@
 """What the experiments share."""
 
 from collections.abc import Callable
-from numbers import Real
 from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
-from teachsel.errors import InputError
-from teachsel.numbers.criteria import nested_f
-from teachsel.numbers.limits import whole_number
-from teachsel.numbers.result import Plottable
-from teachsel.numbers.threads import one_thread
+from teachsel.least_squares.criteria import nested_f
+from teachsel.linear.result import Plottable
+from teachsel.options import whole_number
 from teachsel.progress import counted
+from teachsel.threads import one_thread
 
 MAX_REPEATS, MAX_ROWS, MAX_PREDICTORS = 100_000, 100_000, 1_000
 T = TypeVar("T")
@@ -38,11 +36,6 @@ def repeat(trial: Callable[[np.random.RandomState], T], repeats: int, seed: int)
     samples = range(whole_number("repeats", repeats, 2, MAX_REPEATS))
     with one_thread():
         return [trial(generator) for _ in counted(samples, "samples")]
-
-
-def check_range(name: str, value: object, low: float, high: float) -> None:
-    if not (isinstance(value, Real) and low <= float(value) <= high):
-        raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {value!r}.")
 
 
 def strongest(x: np.ndarray, y: np.ndarray, most: int, below: float = 1.0) -> np.ndarray:

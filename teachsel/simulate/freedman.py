@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from teachsel.numbers.least_squares import LeastSquares
-from teachsel.numbers.limits import whole_number
+from teachsel.least_squares.engine import LeastSquares
+from teachsel.options import check_range, whole_number
 from teachsel.simulate.experiment import (
     MAX_PREDICTORS,
     MAX_ROWS,
     Experiment,
-    check_range,
     repeat,
     strongest,
 )
@@ -64,6 +63,8 @@ def misses(intervals: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Freedman(Experiment):
+    _picture = "experiments.freedman"
+
     predictors: int
     intervals: tuple[tuple[np.ndarray, ...], ...]  # methods x samples x slopes x (low, high)
 

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from teachsel import digits
-from teachsel.numbers.folds import Folds
-from teachsel.numbers.held_out import held_out_errors
-from teachsel.numbers.least_squares import Fit, LeastSquares
-from teachsel.numbers.limits import whole_number
+from teachsel.least_squares.engine import Fit, LeastSquares
+from teachsel.options import whole_number
 from teachsel.simulate.experiment import MAX_PREDICTORS, Experiment, repeat, strongest
+from teachsel.validation.folds import Folds
+from teachsel.validation.held_out import held_out_errors
 
 METHODS = ("select first", "select inside folds", "fresh data")
 _FOLDS, _FRESH_ROWS = 10, 2000
@@ -53,6 +53,8 @@ def leakage(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Leakage(Experiment):
+    _picture = "experiments.leakage"
+
     mspe: np.ndarray  # samples x methods; y has variance 1
 
     @property

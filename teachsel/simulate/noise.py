@@ -7,9 +7,9 @@ import pandas as pd
 
 from teachsel import digits
 from teachsel.data.load import load
-from teachsel.numbers.criteria import IN_SAMPLE
-from teachsel.numbers.least_squares import LeastSquares
-from teachsel.numbers.limits import whole_number
+from teachsel.least_squares.criteria import IN_SAMPLE
+from teachsel.least_squares.engine import LeastSquares
+from teachsel.options import whole_number
 from teachsel.simulate.experiment import Experiment, repeat
 
 MOST_USELESS = 100
@@ -55,6 +55,8 @@ def noise(useless: int = 30, n: int = 40, seed: int = 0, repeats: int = 200) -> 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Noise(Experiment):
+    _picture = "experiments.noise"
+
     n: int
     scores: dict[str, np.ndarray]  # of the first sample, by the number of useless predictors
     kept: np.ndarray  # useless predictors in each criterion's pick: samples x criteria

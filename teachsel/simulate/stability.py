@@ -8,10 +8,10 @@ import pandas as pd
 
 from teachsel import digits
 from teachsel.data.load import load
-from teachsel.numbers.design import Design
-from teachsel.numbers.least_squares import LeastSquares, Terms
-from teachsel.numbers.stepwise import search_steps
-from teachsel.numbers.walk import final
+from teachsel.design.design import Design
+from teachsel.least_squares.engine import LeastSquares, Terms
+from teachsel.selection.stepwise import search_steps
+from teachsel.selection.walk import final
 from teachsel.simulate.experiment import Experiment, repeat
 
 
@@ -37,7 +37,7 @@ def stability(
     noise = "(noise)"
     while noise in real.names:
         noise = f"({noise})"
-    names, groups = [*real.names, noise], [*real.groups, [len(real.owner)]]
+    names, groups = [*real.names, noise], [*real.groups, [len(real.term_of_column)]]
     rule = replace(rule, max_terms=len(names))
 
     def trial(generator: np.random.RandomState) -> Terms:
@@ -47,7 +47,7 @@ def stability(
         return final(engine.full if direction == "backward" else engine.fit(()), rule).terms
 
     ties = [
-        f"Since {design.spell(dependency)}, the order of their names decides between these terms."
+        f"Since {design.equation(dependency)}, the order of their names decides between them."
         for dependency in real.full.dependencies[:2]
         if dependency.weights
     ]
@@ -56,6 +56,8 @@ def stability(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Stability(Experiment):
+    _picture = "experiments.stability"
+
     names: tuple[str, ...]  # the last is the noise column
     chosen: tuple[Terms, ...]
     notes: tuple[str, ...]

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from teachsel.numbers.folds import Folds
-from teachsel.numbers.held_out import held_out_errors
-from teachsel.numbers.least_squares import LeastSquares
-from teachsel.numbers.limits import whole_number
-from teachsel.simulate.experiment import MAX_ROWS, Experiment, check_range, repeat
+from teachsel.least_squares.engine import LeastSquares
+from teachsel.options import check_range, whole_number
+from teachsel.simulate.experiment import MAX_ROWS, Experiment, repeat
+from teachsel.validation.folds import Folds
+from teachsel.validation.held_out import held_out_errors
 
 TRUE_SIZE, CANDIDATES = 3, 8
 CRITERIA = ("aic", "bic", "cp", "adj_r2")
@@ -53,6 +53,8 @@ def truth(n: int = 100, signal: float = 0.35, seed: int = 0, repeats: int = 200)
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Truth(Experiment):
+    _picture = "experiments.truth"
+
     n: int
     curves: np.ndarray  # samples x (twice_kl, aic, misfit) x sizes
     picks: np.ndarray  # samples x criteria

@@ -1,8 +1,8 @@
 import os
-import runpy
 from pathlib import Path
 
 import pytest
+from lab_page import JupyterLab, find_chromium
 
 HERE = Path(__file__).parent
 
@@ -16,10 +16,8 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def lab():
-    # By path, because `import jupyterlab` may well mean JupyterLab itself.
-    driver = runpy.run_path(str(HERE / "jupyterlab.py"))
-    if not driver["find_chromium"]():
+    if not find_chromium():
         reason = "The browser tests need chromium or google-chrome on PATH."
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
-    with driver["JupyterLab"]() as running:
+    with JupyterLab() as running:
         yield running

@@ -7,7 +7,7 @@ import pytest
 from lab_tools import MASTER, cell, mark, run_in_kernel, said
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output, new_raw_cell
 
-from teachsel.cli import main
+from teachsel.commands.cli import main
 from teachsel.errors import InputError
 from teachsel.labs.assign import assign
 from teachsel.labs.master import Master

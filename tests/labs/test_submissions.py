@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from lab_tools import FROZEN, MASTER, as_bytes, cell, mark, master, output, solved, type_id
 
-from teachsel.cli import main
+from teachsel.commands.cli import main
 from teachsel.errors import InputError
 from teachsel.labs import marking, submissions
 

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
-from teachsel import handout, start
+from teachsel.commands import handout, start
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from teachsel.numbers.criteria import IN_SAMPLE
+from teachsel.least_squares.criteria import IN_SAMPLE
 from teachsel.plots import parts
 from teachsel.plots.scene import Scene
 from teachsel.plots.style import BAD, FAINT, HELD_OUT, MODEL

@@ -1,0 +1,1 @@
+"""Least squares on arrays: the QR engine, aliasing and the criteria."""

@@ -1,0 +1,1 @@
+"""One fitted linear model: its tests, intervals, influence and VIFs."""

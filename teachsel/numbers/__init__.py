@@ -1,1 +1,0 @@
-"""The statistics: formulas, least squares, criteria, searches, validation and VIFs."""

@@ -1,0 +1,1 @@
+"""Choosing among terms: stepwise searches and best subsets."""

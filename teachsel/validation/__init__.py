@@ -1,0 +1,1 @@
+"""Held-out error: folds, cross-validation and error curves."""
