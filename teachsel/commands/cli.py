@@ -4,9 +4,8 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from teachsel.commands import handout, start
+from teachsel.commands import handout, marking, start
 from teachsel.errors import InputError
-from teachsel.labs import commands as labs
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -15,7 +14,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         prog="teachsel", description="Lessons and labs on choosing a regression model."
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (start, handout, labs):
+    for module in (start, handout, marking):
         module.add_commands(subparsers)
     parser.set_defaults(run=lambda _: parser.print_help())
     args = parser.parse_args(argv)
