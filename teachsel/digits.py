@@ -22,7 +22,7 @@ def fixed(value: float, decimals: int, sign: bool = False) -> str:
 
 def score(name: str, value: float, sign: bool = False) -> str:
     """A criterion, or with `sign` a change in one, which never rounds to a misleading zero."""
-    if name in ("mspe", "sse"):
+    if name in ("mspe", "sse", "press"):
         return number(value, 2 if sign and abs(value) < 10 else 4, sign)
     decimals = 4 if "r2" in name else 2
     if sign and 0 < abs(value) < 10**-decimals:

@@ -13,7 +13,9 @@ LABELS = {
     "adj_r2": "Adjusted R²",
     "cp": "Cp",
     "aic": "AIC",
+    "aicc": "AICc",
     "bic": "BIC",
+    "press": "PRESS",
     "mspe": "MSPE",
 }
 PENALISED = ("adj_r2", "cp", "aic", "bic")
@@ -44,16 +46,20 @@ class Criteria:
         misfit = n * np.log(_positive(sse) / n)
         if self.convention != "step":
             misfit = misfit + n * (np.log(2 * np.pi) + 1)  # now it is -2 log L
-        parameters = p + 1 if self.convention == "R" else p  # R's AIC() counts sigma too
-        return misfit + self._price(name) * parameters
+        return misfit + self._penalty(name, p)
 
     def loss(self, name: str, sse: Numbers, p: Numbers) -> Numbers:
         """For ranking: lower is better, and nothing is NaN.
 
-        A model with as many coefficients as rows comes last; any other exact fit comes first.
+        A model too large for the criterion comes last; any other exact fit comes first.
         """
         value = self.value(name, sse, p) * (-1 if name in HIGHER_IS_BETTER else 1)
-        return np.where(p >= self.n, np.inf, np.where(sse == 0, -np.inf, value))
+        too_large = p > self.most_coefficients(name)
+        return np.where(too_large, np.inf, np.where(sse == 0, -np.inf, value))
+
+    def most_coefficients(self, name: str) -> int:
+        """The largest p at which the criterion is defined."""
+        return self.n - 3 if name == "aicc" else self.n - 1
 
     def sse_to_tie(self, name: str, sse: Numbers, p: Numbers, other_p: Numbers) -> Numbers:
         """The SSE at which a model with `other_p` coefficients scores the same as this one."""
@@ -61,7 +67,13 @@ class Criteria:
             return sse * (self.n - other_p) / (self.n - p)
         if name == "cp":
             return sse + 2 * (p - other_p) * self.full_variance
-        return sse * np.exp(self._price(name) * (p - other_p) / self.n)
+        saving = self._penalty(name, p) - self._penalty(name, other_p)
+        if name == "aicc":  # A model too large for AICc loses to every other, whatever its SSE.
+            most = self.most_coefficients(name)
+            with np.errstate(invalid="ignore"):
+                tie = np.where(p > most, np.inf, sse * np.exp(saving / self.n))
+            return np.where(other_p > most, 0.0, tie)
+        return sse * np.exp(saving / self.n)
 
     def require_cp(self) -> None:
         if np.isnan(self.full_variance):
@@ -70,8 +82,14 @@ class Criteria:
                 f"{self.n:,} rows exactly. Offer fewer terms, or use AIC or BIC."
             )
 
-    def _price(self, name: str) -> float:
-        return 2.0 if name == "aic" else np.log(self.n)
+    def _penalty(self, name: str, p: Numbers) -> Numbers:
+        k = p + 1  # the coefficients and sigma
+        counted = k if self.convention == "R" else p
+        if name == "bic":
+            return np.log(self.n) * counted
+        if name == "aicc":
+            return 2 * counted + 2 * k * (k + 1) / _positive(self.n - k - 1)
+        return 2 * counted
 
 
 def _positive(numbers: Numbers) -> Numbers:

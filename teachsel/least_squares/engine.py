@@ -195,6 +195,26 @@ class Fit:
         means = self.engine.means
         return means[-1] + (x[:, self.basis] - means[self.basis]) @ self.slopes
 
+    @cached_property
+    def residuals(self) -> np.ndarray:
+        return self.engine.y - self.predict(self.engine.x)
+
+    @cached_property
+    def leverage(self) -> np.ndarray:
+        """The diagonal of the hat matrix. It is exactly 1 where only round-off says otherwise."""
+        engine = self.engine
+        centred = engine.x[:, self.basis] - engine.means[self.basis]
+        orthonormal = centred @ (self.inverse / engine.scales[self.basis, None])
+        leverage = 1 / engine.n + np.einsum("ij,ij->i", orthonormal, orthonormal)
+        return np.where(leverage > 1 - 1e-10, 1.0, leverage)
+
+    @property
+    def press(self) -> float:
+        """The sum of squared leave-one-out errors; NaN if some row has leverage 1."""
+        if (self.leverage == 1).any():
+            return np.nan
+        return float(np.sum((self.residuals / (1 - self.leverage)) ** 2))
+
     def unpredictable(self, x: np.ndarray) -> tuple[int, Dependency] | None:
         """The first row of x that breaks a dependency of the fitted rows, if there is one."""
         for dependency in self.dependencies:
