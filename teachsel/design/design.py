@@ -7,7 +7,7 @@ import pandas as pd
 
 from teachsel.data.columns import check_table, row_name
 from teachsel.design.coding import MAX_CELLS, Coding, Values, unseen_level
-from teachsel.design.formula import Factor, parse
+from teachsel.design.formula import Factor, as_names, parse
 from teachsel.errors import InputError, listed
 from teachsel.least_squares.engine import Dependency, Fit, LeastSquares, Terms
 
@@ -15,8 +15,14 @@ from teachsel.least_squares.engine import Dependency, Fit, LeastSquares, Terms
 class Design:
     """Rows with a missing value in any term are dropped for every sub-model, so all compare."""
 
-    def __init__(self, formula: str, data: pd.DataFrame, notes: Sequence[str] = ()) -> None:
-        self.formula = parse(formula, data)
+    def __init__(
+        self,
+        formula: str,
+        data: pd.DataFrame,
+        notes: Sequence[str] = (),
+        exclude: str | Sequence[str] = (),
+    ) -> None:
+        self.formula = parse(formula, data, as_names(exclude))
         terms, response = self.formula.terms, self.formula.response
         if len(data) * len(terms) > MAX_CELLS:
             raise InputError(f"Rows times terms is past the limit of {MAX_CELLS:,}. Use fewer.")
@@ -67,6 +73,11 @@ class Design:
     @property
     def response(self) -> str:
         return self.formula.response.name
+
+    @property
+    def learns_from_rows(self) -> bool:
+        """Whether other rows would give another model, as they give a spline other knots."""
+        return any(term.learns_from_rows for term in self.formula.terms)
 
     def names(self, terms: Iterable[int]) -> tuple[str, ...]:
         return tuple(self.engine.names[term] for term in terms)

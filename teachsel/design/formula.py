@@ -63,6 +63,14 @@ class Term:
     def parts(self) -> frozenset[str]:
         return frozenset(factor.code for factor in self.factors)
 
+    @property
+    def learns_from_rows(self) -> bool:
+        code = ":".join(factor.expression for factor in self.factors)
+        if len(self.factors) == 1:
+            code = re.sub(r"^(poly|center|scale)\(", "", code)
+        learners = "bs|poly|center|scale|mean|median|quantile|min|max|sd|std"
+        return bool(re.search(rf"\b({learners})\(", code))
+
 
 @dataclass(frozen=True)
 class Formula:
@@ -114,7 +122,7 @@ def quote(name: str) -> str:
     return "`" + name.replace("\\", "\\\\").replace("`", "\\`") + "`"
 
 
-def parse(formula: str, data: pd.DataFrame) -> Formula:
+def parse(formula: str, data: pd.DataFrame, exclude: Sequence[str] = ()) -> Formula:
     """Parse `formula` against the columns of `data`."""
     check_table(data)
     if not isinstance(formula, str):
@@ -131,7 +139,7 @@ def parse(formula: str, data: pd.DataFrame) -> Formula:
     dot, notes = [], []
     if re.search(r"(?<![\w.])\.(?![\w.])", right):
         for position, (_, column) in enumerate(data.items()):
-            if f"_c{position}_" in left:
+            if f"_c{position}_" in left or names[position] in exclude:
                 continue
             if reason := left_out_because(column):
                 notes.append(f"{names[position]} is left out: {reason}.")
