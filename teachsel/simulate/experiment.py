@@ -1,4 +1,4 @@
-"""What the experiments share."""
+"""What the experiments share: the form of a result, the limits, and two ways to repeat."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -12,28 +12,57 @@ from teachsel.options import whole_number
 from teachsel.progress import counted
 from teachsel.threads import one_thread
 
-MAX_REPEATS, MAX_ROWS, MAX_PREDICTORS = 100_000, 100_000, 1_000
+MAX_REPEATS = 100_000
+MAX_ROWS = 100_000
+MAX_PREDICTORS = 1_000
+
+# A batch of about 2 MB stays in the processor's cache, and memory does not grow with the repeats.
+_NUMBERS_IN_A_BATCH = 250_000
+
 T = TypeVar("T")
 
 
 class Experiment(Plottable):
+    """The result of a simulation: a `table`, a `finding` in words, and `plot()`."""
+
     @property
     def table(self) -> pd.DataFrame:
+        """The main numbers."""
         raise NotImplementedError
 
     @property
     def finding(self) -> str:
-        """What this run shows, in a sentence."""
+        """What this run shows, in a sentence or two."""
         raise NotImplementedError
 
     def _summary(self) -> tuple[str, pd.DataFrame, list[str]]:
         return self.finding, self.table, []
 
 
+def check_seed(seed: int) -> int:
+    return whole_number("seed", seed, 0, 2**32 - 1)
+
+
+def check_repeats(repeats: int) -> int:
+    return whole_number("repeats", repeats, 2, MAX_REPEATS)
+
+
+def in_batches(run: Callable[[range], T], repeats: int, sample_size: int) -> list[T]:
+    """Call `run` with the numbers of a few samples at a time, and list what it returns.
+
+    `sample_size` is how many numbers one sample adds to the largest array that `run` makes.
+    """
+    samples = range(check_repeats(repeats))
+    step = max(1, _NUMBERS_IN_A_BATCH // sample_size)
+    batches = [samples[first : first + step] for first in samples[::step]]
+    with one_thread():
+        return [run(batch) for batch in counted(batches, "groups of samples")]
+
+
 def repeat(trial: Callable[[np.random.RandomState], T], repeats: int, seed: int) -> list[T]:
-    """Run a trial many times. RandomState is frozen, so a seed means the same in any NumPy."""
-    generator = np.random.RandomState(whole_number("seed", seed, 0, 2**32 - 1))
-    samples = range(whole_number("repeats", repeats, 2, MAX_REPEATS))
+    """Run a trial on one sample at a time, for work that cannot be stacked in arrays."""
+    generator = np.random.RandomState(check_seed(seed))  # the same in every version of NumPy
+    samples = range(check_repeats(repeats))
     with one_thread():
         return [trial(generator) for _ in counted(samples, "samples")]
 
