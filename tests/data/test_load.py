@@ -45,6 +45,35 @@ def test_cement_has_the_totals_of_mass():
     assert load("cement").sum().to_dict() == pytest.approx(totals)
 
 
+def test_salaries_has_one_row_for_each_hitter_and_careers_include_the_season():
+    salaries = load("salaries")
+    assert salaries.shape == (353, 20)
+    assert salaries.index.is_unique
+    assert salaries.notna().all(axis=None)
+    assert salaries.AB.min() >= 100
+    trout = salaries.loc["Mike Trout"]
+    assert trout[["HR", "RBI", "career_HR", "years"]].tolist() == [41, 90, 139, 5]
+    for count in ["AB", "H", "HR", "R", "RBI", "BB"]:
+        assert (salaries[f"career_{count}"] >= salaries[count]).all()
+
+
+def test_penguins_has_the_published_counts():
+    penguins = load("penguins")
+    assert penguins.index.is_unique
+    assert penguins.species.value_counts().tolist() == [152, 124, 68]
+    assert penguins.isna().sum().tolist() == [0, 0, 2, 2, 2, 2, 11, 0]
+    assert penguins.body_mass_g.mean() == pytest.approx(4201.754, abs=5e-4)
+
+
+def test_auto_is_the_uci_table():
+    auto = load("auto")
+    assert auto.index.is_unique
+    assert auto.isna().sum().tolist() == [0, 0, 0, 6, 0, 0, 0, 0]
+    assert auto.mpg.mean() == pytest.approx(23.514573, abs=5e-7)
+    assert auto.year.mean() == pytest.approx(1976.01005, abs=5e-6)
+    assert auto.loc["honda accord 1982", "origin"] == "Japan"
+
+
 def test_the_dictionary_covers_every_column():
     dictionary = (DATASETS / "README.md").read_text(encoding="utf-8")
     for name, listing in load().iterrows():
