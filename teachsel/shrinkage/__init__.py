@@ -1,0 +1,1 @@
+"""Ridge regression and the lasso, and their comparison with selection."""

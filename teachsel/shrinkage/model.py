@@ -1,0 +1,174 @@
+"""One ridge or lasso model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from teachsel import digits
+from teachsel.design.design import Design
+from teachsel.errors import listed
+from teachsel.linear.result import Result
+from teachsel.shrinkage.problem import Problem
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ShrunkenModel(Result):
+    """A ridge or lasso model at one penalty, from `path.best(...)` or `path.at(...)`.
+
+    It has no standard errors and no p-values. The estimates are biased towards 0 on purpose, and
+    the lasso chooses its columns from the same data, so the usual formulas would be wrong.
+
+    Attributes
+    ----------
+    penalty : float
+        The size of the penalty.
+    terms : tuple of str
+        The terms that have at least one slope that is not zero.
+    coefficients : DataFrame
+        By coefficient: `estimate` in the data's units, and `standardized`, the slope for one
+        standard deviation of the column. The penalty acts on the standardised slopes.
+    df : float
+        The degrees of freedom without the intercept, as in the path's table.
+    n : int
+        The number of rows that the model was fitted to.
+    sse : float
+        The sum of squared residuals on those rows.
+    fitted, residuals : Series
+        One value for each of those rows.
+
+    Examples
+    --------
+    >>> import teachsel as ts
+    >>> model = ts.lasso("y ~ .", ts.load("cement")).at(2.0)
+    >>> model.terms
+    ('x1', 'x2', 'x4')
+    """
+
+    problem: Problem
+    penalty: float
+    slopes: np.ndarray  # of all the columns, in the data's units
+
+    @property
+    def design(self) -> Design:
+        return self.problem.design
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return self.design.names(self._used_terms)
+
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        standardized = self.slopes * self.problem.standard_deviations
+        columns = {
+            "estimate": [self.problem.intercepts(self.slopes), *self.slopes],
+            "standardized": [self.design.engine.y.mean(), *standardized],
+        }
+        return pd.DataFrame(columns, index=["Intercept", *self.design.column_names])
+
+    @property
+    def df(self) -> float:
+        df = self.problem.method.df
+        return df(self.problem.correlations, self.slopes[None], np.array([self.penalty])).item()
+
+    @property
+    def n(self) -> int:
+        return self.design.engine.n
+
+    @property
+    def sse(self) -> float:
+        return float((self.residuals**2).sum())
+
+    @property
+    def fitted(self) -> pd.Series:
+        values = self._predict(self.design.engine.x)
+        return pd.Series(values, self.design.rows, name=self.design.response)
+
+    @property
+    def residuals(self) -> pd.Series:
+        return self.design.engine.y - self.fitted
+
+    def predict(self, data: pd.DataFrame) -> pd.Series:
+        """Predict the response of new rows.
+
+        Parameters
+        ----------
+        data : DataFrame
+            The new rows. They need only the columns that `terms` uses.
+
+        Returns
+        -------
+        Series
+            A prediction for each row; NaN where a predictor is missing.
+
+        Examples
+        --------
+        >>> import teachsel as ts
+        >>> cement = ts.load("cement")
+        >>> ts.ridge("y ~ .", cement).at(0.1).predict(cement).round(1).tolist()[:2]
+        [79.0, 73.8]
+        """
+        new = self.design.encode(data, self._used_terms)
+        values = np.full(len(data), np.nan)
+        values[new.kept] = self._predict(new.x)
+        return pd.Series(values, data.index, name=self.design.response)
+
+    def mspe(self, test: pd.DataFrame) -> float:
+        """The mean squared prediction error on new rows.
+
+        Parameters
+        ----------
+        test : DataFrame
+            The new rows, with the response. Incomplete rows are left out.
+
+        Returns
+        -------
+        float
+
+        Examples
+        --------
+        >>> import teachsel as ts
+        >>> train, test = ts.split(ts.load("baseball"))
+        >>> round(ts.lasso("WP ~ .", train).best("minimum").mspe(test), 4)
+        0.0006
+        """
+        new = self.design.encode(test, self._used_terms, response=True)
+        return float(np.mean((new.y - self._predict(new.x)) ** 2))
+
+    @property
+    def _used_terms(self) -> tuple[int, ...]:
+        terms = self.design.engine.term_of_column[self.slopes != 0]
+        return tuple(np.unique(terms).tolist())
+
+    def _predict(self, x: np.ndarray) -> np.ndarray:
+        # Centring first keeps the digits of a column whose mean is large.
+        return self.design.engine.y.mean() + (x - self.problem.means) @ self.slopes
+
+    def _summary(self) -> tuple[str, pd.DataFrame, list[str]]:
+        name = self.problem.method.name.capitalize()
+        title = f"{name} model of {self.design.response}, penalty {digits.number(self.penalty)}"
+        lines = [
+            f"Slopes that are not zero: {np.count_nonzero(self.slopes)} of {len(self.slopes)}.",
+            "There are no p-values, because the usual tests are not valid after shrinkage.",
+        ]
+        return title, self.coefficients, [*lines, *notes(self.problem)]
+
+
+def notes(problem: Problem) -> tuple[str, ...]:
+    """What a reader of ridge or lasso slopes should know about this design."""
+    design = problem.design
+    engine = design.engine
+    found = list(design.notes)
+    if (engine.widths > 1).any() or any(engine.margins):
+        found.append(
+            "The penalty acts on each column separately. The levels of a category do not leave "
+            "together, and an interaction can stay without its main effects."
+        )
+    has_spare_rows = engine.n > len(design.column_names)
+    if problem.method.name == "lasso" and has_spare_rows and engine.full.dependencies:
+        equations = [design.equation(each) for each in engine.full.dependencies]
+        found.append(
+            f"In every row {listed(equations, most=4)}, so other slopes for these columns may "
+            "give the same predictions."
+        )
+    return tuple(found)
