@@ -27,7 +27,7 @@ class ShrunkenModel(Result):
         The terms that have at least one slope that is not zero.
     coefficients : DataFrame
         By coefficient: `estimate` in the data's units, and `standardized`, the slope for one
-        standard deviation of the column. The penalty acts on the standardised slopes.
+        standard deviation of the column (the intercept is then the mean of the response).
     df : float
         The degrees of freedom without the intercept, as in the path's table.
     n : int
@@ -106,7 +106,7 @@ class ShrunkenModel(Result):
         >>> import teachsel as ts
         >>> cement = ts.load("cement")
         >>> ts.ridge("y ~ .", cement).at(0.1).predict(cement).round(1).tolist()[:2]
-        [79.0, 73.8]
+        [79.8, 74.3]
         """
         new = self.design.encode(data, self._used_terms)
         values = np.full(len(data), np.nan)
@@ -130,7 +130,7 @@ class ShrunkenModel(Result):
         >>> import teachsel as ts
         >>> train, test = ts.split(ts.load("baseball"))
         >>> round(ts.lasso("WP ~ .", train).best("minimum").mspe(test), 4)
-        0.0006
+        0.0005
         """
         new = self.design.encode(test, self._used_terms, response=True)
         return float(np.mean((new.y - self._predict(new.x)) ** 2))

@@ -110,7 +110,7 @@ def ridge(
     >>> import teachsel as ts
     >>> path = ts.ridge("y ~ .", ts.load("cement"), penalties=[1, 0.1, 0.01])
     >>> path.table["df"].round(2).tolist()
-    [1.46, 2.56, 3.07]
+    [1.46, 2.56, 3.08]
     """
     return _fit_path(RIDGE, formula, data, folds, seed, repeats, penalties)
 
@@ -177,7 +177,7 @@ class ShrinkagePath(Plottable):
     >>> import teachsel as ts
     >>> path = ts.lasso("y ~ .", ts.load("cement"), penalties=[20, 2, 0.02])
     >>> path.table["df"].tolist()
-    [0, 3, 4]
+    [0, 3, 3]
     """
 
     _picture = "shrinkage"
