@@ -21,11 +21,11 @@ MAX_KNOTS_PER_COLUMN = 100
 def ridge_slopes(gram: np.ndarray, xy: np.ndarray, penalties: np.ndarray) -> np.ndarray:
     """Solve (gram + penalty I) b = xy. One eigendecomposition serves every penalty."""
     eigenvalues, eigenvectors = np.linalg.eigh(gram)
-    # An exact dependency has eigenvalue 0. Infinity in its place gives its direction no slope.
-    eigenvalues[eigenvalues < ROUND_OFF] = np.inf
     rotated = xy[:, None, :] @ eigenvectors
-    shrunken = rotated / (eigenvalues[:, None, :] + penalties[..., None])
-    return shrunken @ eigenvectors.mT
+    divisors = eigenvalues[:, None, :] + penalties[..., None]
+    # Without a penalty, an exact dependency would divide by 0. Its direction gets no slope.
+    divisors[divisors < ROUND_OFF] = np.inf
+    return (rotated / divisors) @ eigenvectors.mT
 
 
 def lasso_slopes(gram: np.ndarray, xy: np.ndarray, penalties: np.ndarray) -> np.ndarray:
