@@ -17,8 +17,9 @@ from teachsel.linear.model import Model
 from teachsel.options import whole_number
 from teachsel.plots import folds as picture
 from teachsel.plots.scene import Scene
-from teachsel.validation.cross_validation import CrossValidation, fit_without, validate
+from teachsel.validation.cross_validation import CrossValidation, validate_model
 from teachsel.validation.folds import make_folds
+from teachsel.validation.refit import Fold
 
 _SCHEMES = {
     "holdout": "Single holdout (20%)",
@@ -94,11 +95,11 @@ class FoldsExplorer(Explorer):
             self._stepper.position.interval = int(np.clip(12_000 / count, 250, 1500))
         elif self.result and self.result.fit.terms == self._terms.terms:
             return self.result
-        return validate(Model(design, design.engine.fit(self._terms.terms)), self._dealings)
+        return validate_model(Model(design, design.engine.fit(self._terms.terms)), self._dealings)
 
     def _describe(self) -> tuple[str, list[Tile]]:
         cv, fold, n = self.result, self._fold, self._design.engine.n
-        round_ = cv.rounds[0]
+        round_ = cv.repeats[0]
         sizes, mspe = round_.folds.sizes, round_.fold_mspe
         total = Tile(
             "Held-out MSPE", digits.number(cv.mspe), f"SE {digits.number(cv.se, 2)}", "held-out"
@@ -145,7 +146,7 @@ class FoldsExplorer(Explorer):
         cv, fold = self.result, self._fold
         if fold is None:
             return picture.scene(cv)
-        trained = fit_without(cv.fit, cv.rounds[0].folds.members[fold])
+        trained = Fold(cv.design, cv.repeats[0].folds.members[fold]).engine.fit(cv.fit.terms)
         return picture.scene(cv, fold, trained.predict(self._design.engine.x))
 
     def _code(self) -> str:

@@ -9,8 +9,9 @@ from teachsel.plots import parts
 from teachsel.plots.lettering import shorten, write
 from teachsel.plots.scene import WIDTH, Scene
 from teachsel.plots.style import FAINT, HELD_OUT, INK, MODEL, MODEL_LIGHT, OTHER
-from teachsel.validation.cross_validation import CrossValidation, Round
+from teachsel.validation.cross_validation import CrossValidation
 from teachsel.validation.folds import Folds
+from teachsel.validation.refit import Repeat
 
 SIZE = (WIDTH, 380)
 _CELLS_UP_TO = 60  # rows; with more, single rows are too thin to see
@@ -18,7 +19,7 @@ _CELLS_UP_TO = 60  # rows; with more, single rows are too thin to see
 
 def scene(cv: CrossValidation, fold: int | None = None, fitted: np.ndarray | None = None) -> Scene:
     """All folds at once; or one fold, with its model's `fitted` value for every row."""
-    first, y = cv.rounds[0], cv.design.engine.y
+    first, y = cv.repeats[0], cv.design.engine.y
 
     def marks(diagram: Axes, scatter: Axes, errors: Axes) -> None:
         _diagram(diagram, first.folds, fold)
@@ -107,7 +108,7 @@ def _diagram(axes: Axes, folds: Folds, fold: int | None) -> None:
     write(axes, 0, named, [shorten(str(folds.names[i]), 36) for i in named], 1, (-4, 0))
 
 
-def _errors(axes: Axes, round_: Round, done: int) -> None:
+def _errors(axes: Axes, round_: Repeat, done: int) -> None:
     mspe, train, sizes = round_.fold_mspe, round_.fold_train_mse, round_.folds.sizes
     k = len(sizes)
     pooled = np.cumsum(mspe * sizes) / np.cumsum(sizes)

@@ -1,26 +1,34 @@
-"""Deal rows into folds, and pool the errors made on them."""
+"""Divide rows into folds, and pool the errors made on them."""
 
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from teachsel.data.columns import row_name
+from teachsel.data.columns import check_table, row_name
 from teachsel.data.split import training_rows
+from teachsel.design.design import Design
 from teachsel.errors import InputError, unknown
 from teachsel.options import whole_number
 
 MAX_REPEATS = 1_000
+_MAX_SEED = 2**32 - 1 - MAX_REPEATS  # each repeat of a holdout takes the next seed
+_HOLDOUT_TRAINING_SHARE = 0.8
+_NEVER_HELD_OUT = -1
+
+# What a user may give as folds=: a number, a scheme, a column's name, or a label for each row.
+FoldsOption: TypeAlias = int | str | Sequence[Hashable] | np.ndarray | pd.Series | pd.Index
 
 
 @dataclass(frozen=True, eq=False)
 class Folds:
-    """One dealing of the rows: each row's fold, from 0. In a holdout, training rows have -1."""
+    """One partition of the rows into folds."""
 
-    codes: np.ndarray
+    codes: np.ndarray  # each row's fold, from 0; in a holdout, the training rows have -1
     names: pd.Index
     scheme: str
 
@@ -32,78 +40,123 @@ class Folds:
     def one_each(cls, n: int) -> "Folds":
         return cls(np.arange(n), pd.RangeIndex(1, n + 1), "Leave-one-out")
 
+    @classmethod
+    def holdout(cls, n: int, seed: int) -> "Folds":
+        codes = np.zeros(n, dtype=int)
+        codes[training_rows(n, _HOLDOUT_TRAINING_SHARE, seed)] = _NEVER_HELD_OUT
+        return cls(codes, pd.RangeIndex(1, 2), "Holdout")
+
+    @cached_property
+    def held_out(self) -> np.ndarray:
+        """Marks the rows that are in some fold: all of them, except in a holdout."""
+        return self.codes != _NEVER_HELD_OUT
+
     @cached_property
     def sizes(self) -> np.ndarray:
-        return np.bincount(self.codes + 1)[1:]
+        return np.bincount(self.codes[self.held_out])
 
     @cached_property
     def members(self) -> list[np.ndarray]:
         """The positions of each fold's rows."""
-        ends = np.cumsum(np.bincount(self.codes + 1))
-        return np.split(np.argsort(self.codes, kind="stable"), ends[:-1])[1:]
+        rows = np.flatnonzero(self.held_out)
+        by_fold = rows[np.argsort(self.codes[rows], kind="stable")]
+        return np.split(by_fold, np.cumsum(self.sizes)[:-1])
 
-    def means(self, squares: np.ndarray) -> np.ndarray:
-        """Each fold's mean squared error."""
-        return np.bincount(self.codes + 1, squares)[1:] / self.sizes
+    def means(self, values: np.ndarray) -> np.ndarray:
+        """Each fold's mean of a value that every row has."""
+        return np.bincount(self.codes[self.held_out], values[self.held_out]) / self.sizes
 
     def pooled(self, squares: np.ndarray) -> tuple[float, float]:
         """The mean over all held-out rows, and its standard error from the spread of the folds."""
-        means, sizes = self.means(squares), self.sizes
+        means = self.means(squares)
+        sizes = self.sizes
         if len(means) == 1:  # A holdout has one fold, so its rows must show the spread.
-            means = squares[self.codes == 0]
+            means = squares[self.held_out]
             sizes = np.ones(len(means))
-        mspe = np.average(means, weights=sizes)
-        spread = np.average((means - mspe) ** 2, weights=sizes)
-        return float(mspe), float(np.sqrt(spread / (len(means) - 1))) if len(means) > 1 else np.nan
+        mspe = float(np.average(means, weights=sizes))
+        if len(means) == 1:
+            return mspe, np.nan
+        variance = np.average((means - mspe) ** 2, weights=sizes)
+        return mspe, float(np.sqrt(variance / (len(means) - 1)))
+
+
+def design_and_folds(
+    formula: str, data: pd.DataFrame, folds: FoldsOption, seed: int, repeats: int
+) -> tuple[Design, list[Folds]]:
+    """The design, in which `.` skips the column of fold labels, and a partition for each repeat."""
+    design = Design(formula, data, exclude=label_columns(data, folds))
+    return design, make_folds(data, design.kept, folds, seed, repeats)
+
+
+def label_columns(data: pd.DataFrame, folds: FoldsOption) -> list[str]:
+    """The column that labels the folds, given as "block" or data["block"]; empty if none does."""
+    check_table(data)
+    name = folds.name if isinstance(folds, pd.Series) else folds
+    if isinstance(name, str) and name not in ("loo", "holdout") and name in map(str, data.columns):
+        is_derived = isinstance(folds, pd.Series) and not _labels(data, folds).equals(
+            _labels(data, name)
+        )
+        # data["year"] // 10 is still called year, but year itself may then be a predictor.
+        return [] if is_derived else [name]
+    return []
 
 
 def make_folds(
-    data: pd.DataFrame, kept: np.ndarray, folds: Any, seed: int, repeats: int
+    data: pd.DataFrame, kept: np.ndarray, folds: FoldsOption, seed: int, repeats: int
 ) -> list[Folds]:
-    """One dealing of the `kept` rows of `data` for each repeat."""
+    """One partition of the `kept` rows of `data` for each repeat."""
     n = int(kept.sum())
-    seed = whole_number("seed", seed, 0, 2**32 - 1 - MAX_REPEATS)
+    seed = whole_number("seed", seed, 0, _MAX_SEED)
     repeats = whole_number("repeats", repeats, 1, MAX_REPEATS)
+    scheme = folds if isinstance(folds, str) else None
     if isinstance(folds, Integral | float):
+        k = whole_number("folds", folds, 2, n)
         # RandomState is frozen, so a seed gives the same folds in every version of NumPy.
-        k, generator = whole_number("folds", folds, 2, n), np.random.RandomState(seed)
+        generator = np.random.RandomState(seed)
         return [Folds.shuffled(n, k, generator) for _ in range(repeats)]
-    if isinstance(folds, str) and folds == "holdout":
-        return [_holdout(kept, seed + repeat) for repeat in range(repeats)]
-    if repeats > 1:
-        raise InputError("These folds involve no chance, so repeats would all be the same.")
-    if isinstance(folds, str) and folds == "loo":
-        return [Folds.one_each(n)]
+    if scheme == "holdout":
+        return [Folds.holdout(n, seed + repeat) for repeat in range(repeats)]
+
+    partition = Folds.one_each(n) if scheme == "loo" else _by_label(data, kept, folds)
+    if repeats > 1 or seed != 0:
+        option = "repeats" if repeats > 1 else "seed"
+        raise InputError(
+            f"These folds involve no chance, so {option}= would change nothing. Remove {option}=, "
+            "or use random folds, such as folds=10."
+        )
+    return [partition]
+
+
+def _by_label(data: pd.DataFrame, kept: np.ndarray, folds: FoldsOption) -> Folds:
     codes, names = pd.factorize(_labels(data, folds)[kept], sort=True)
     if (codes < 0).any():
         row = row_name(data.index[kept][codes.argmin()])
         raise InputError(f"Row {row} has no fold label. Give it one, or drop the row.")
     if len(names) < 2:
-        raise InputError("Every row has the same fold label, so no rows would be left to train on.")
-    return [Folds(codes, pd.Index(names), "By-group")]
+        raise InputError(
+            "Every row has the same fold label, so no rows would be left to train on. "
+            "Use at least two labels."
+        )
+    return Folds(codes, pd.Index(names), "By-group")
 
 
-def _holdout(kept: np.ndarray, seed: int) -> Folds:
-    codes = np.zeros(int(kept.sum()), dtype=int)
-    codes[training_rows(len(codes), 0.8, seed)] = -1
-    return Folds(codes, pd.RangeIndex(1, 2), "Holdout")
-
-
-def _labels(data: pd.DataFrame, folds: Any) -> pd.Index:
+def _labels(data: pd.DataFrame, folds: FoldsOption) -> pd.Index:
+    """Each row's fold label."""
     if isinstance(folds, str):
         columns = {str(label): label for label in data.columns}
+        levels = [name for name in data.index.names if isinstance(name, str)]
         if folds in columns:
             return pd.Index(data[columns[folds]])
-        if folds in data.index.names:
+        if folds in levels:
             return data.index.get_level_values(folds)
-        names = [*columns, *map(str, filter(None, data.index.names))]
-        raise unknown("scheme or column", folds, ["loo", "holdout", *names])
-    if isinstance(folds, dict | set) or not hasattr(folds, "__len__") or len(folds) != len(data):
+        raise unknown("scheme or column", folds, ["loo", "holdout", *columns, *levels])
+    is_list = isinstance(folds, Sequence) or getattr(folds, "ndim", None) == 1
+    if isinstance(folds, int) or not is_list or len(folds) != len(data):
         raise InputError(
             f'folds must be a number, "loo", "holdout", a column name, or one label for each of '
             f"the {len(data):,} rows."
         )
-    has_row_names = isinstance(folds, pd.Series) and folds.index.is_unique
-    if has_row_names and data.index.isin(folds.index).all():
-        folds = folds.reindex(data.index)
+    if isinstance(folds, pd.Series) and folds.index.is_unique:
+        names_every_row = data.index.isin(folds.index).all()
+        return pd.Index(folds.reindex(data.index) if names_every_row else folds)
     return pd.Index(folds)

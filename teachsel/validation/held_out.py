@@ -5,32 +5,51 @@ import numpy as np
 from teachsel.least_squares.engine import Fit
 from teachsel.validation.folds import Folds
 
-# A fold with more leverage than 1 minus this is refitted: the shortcut would divide by round-off.
-_SAFE = 1e-5
+# Where 1 - leverage is smaller than this, the shortcut would divide by round-off.
+_SMALLEST_DIVISOR = 1e-5
 
 
 def held_out_errors(fit: Fit, folds: Folds) -> tuple[np.ndarray, np.ndarray]:
     """Each row's error when its fold is held out, and each fold's training SSE.
 
-    With Q an orthonormal basis of the model's columns, a fold's held-out errors are
-    (I - QQ')⁻¹ times its ordinary residuals, Q being cut down to the fold's rows. For one row that
-    is the familiar e / (1 - h). Both are NaN for a fold that must be refitted the slow way.
+    Both are NaN for a fold whose leverage is so near 1 that it must be refitted.
     """
-    engine = fit.engine
-    centred = (engine.x[:, fit.basis] - engine.means[fit.basis]) / engine.scales[fit.basis]
-    q = np.column_stack([np.full(engine.n, engine.n**-0.5), centred @ fit.inverse])
-    residuals = engine.y - fit.predict(engine.x)
-    errors = np.full(engine.n, np.nan)
+    residuals = fit.residuals
+    errors = np.full(len(residuals), np.nan)
 
-    alone = np.append(folds.sizes == 1, False)[folds.codes]
+    # A row that is a fold by itself has the error e / (1 - h).
+    alone = folds.held_out & (folds.sizes[folds.codes] == 1)
     if alone.any():
-        slack = 1 - np.einsum("ij,ij->i", q, q)
-        np.divide(residuals, slack, out=errors, where=alone & (slack > _SAFE))
-    for fold in np.flatnonzero(folds.sizes > 1):
-        rows = folds.members[fold]
-        own = q[rows]
-        slack, axes = np.linalg.eigh(np.eye(fit.n_coefficients) - own.T @ own)
-        if slack[0] > _SAFE:
-            errors[rows] = residuals[rows] + own @ (axes @ (residuals[rows] @ own @ axes / slack))
+        divisors = 1 - fit.leverage
+        np.divide(residuals, divisors, out=errors, where=alone & (divisors > _SMALLEST_DIVISOR))
 
-    return errors, np.maximum(fit.sse - folds.means(residuals * errors) * folds.sizes, 0)
+    larger_folds = np.flatnonzero(folds.sizes > 1)
+    if larger_folds.size:
+        q = _orthonormal_basis(fit)
+        for fold in larger_folds:
+            rows = folds.members[fold]
+            errors[rows] = _errors_of_fold(q[rows], residuals[rows])
+
+    # Leaving a fold out lowers SSE by the sum of its residuals times its held-out errors.
+    decrease = folds.means(residuals * errors) * folds.sizes
+    return errors, np.maximum(fit.sse - decrease, 0)
+
+
+def _orthonormal_basis(fit: Fit) -> np.ndarray:
+    """The Q for which QQ' is the hat matrix."""
+    engine = fit.engine
+    scaled = (engine.x[:, fit.basis] - engine.means[fit.basis]) / engine.scales[fit.basis]
+    intercept = np.full(engine.n, 1 / np.sqrt(engine.n))
+    return np.column_stack([intercept, scaled @ fit.inverse])
+
+
+def _errors_of_fold(q: np.ndarray, residuals: np.ndarray) -> np.ndarray:
+    """The matrix form of e / (1 - h): (I - QQ')⁻¹ e, for the fold's rows of Q and e.
+
+    That equals e + Q (I - Q'Q)⁻¹ Q'e, whose matrix has only a row for each coefficient.
+    """
+    eigenvalues, eigenvectors = np.linalg.eigh(np.eye(q.shape[1]) - q.T @ q)
+    if eigenvalues.min() <= _SMALLEST_DIVISOR:
+        return np.full(len(residuals), np.nan)
+    rotated = eigenvectors.T @ (q.T @ residuals)
+    return residuals + q @ (eigenvectors @ (rotated / eigenvalues))

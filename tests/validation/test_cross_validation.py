@@ -19,7 +19,7 @@ def test_equals_refitting(kind, folds):
     case = problem(kind, seed=0)
     if folds == "labels":
         folds = np.resize(["p", "q", "r", "q", "s", "q", "p"], case.n)
-    cv = ts.cross_validate(case.formula, case.data, folds=folds, seed=1)
+    cv = ts.cross_validate(case.formula, case.data, folds=folds)
     labels = cv.predictions["fold"]
     errors = case.held_out_errors(labels)
     assert cv.predictions["error"].tolist() == approx(errors, rel=1e-5, abs=1e-7)
