@@ -1,1 +1,1 @@
-"""Least squares on arrays: the QR engine, aliasing and the criteria."""
+"""Least squares on arrays. Start with engine.py, which fits any subset of the terms."""
