@@ -71,6 +71,13 @@ def cross_validate(
     if select is None:
         return validate_model(Model(design, design.engine.full), partitions)
     method = UserMethod(select, formula, design, label_columns(data, folds))
+    return validate_user_method(design, partitions, method)
+
+
+def validate_user_method(
+    design: Design, partitions: list[Folds], method: UserMethod
+) -> "CrossValidation":
+    """Cross-validate a `select=` function."""
     results = validate_methods(design, partitions, lambda fold: {"select": method(fold)})
     method.require_refitted()
     return results["select"]

@@ -68,16 +68,20 @@ class Folds:
 
     def pooled(self, squares: np.ndarray) -> tuple[float, float]:
         """The mean over all held-out rows, and its standard error from the spread of the folds."""
-        means = self.means(squares)
-        sizes = self.sizes
-        if len(means) == 1:  # A holdout has one fold, so its rows must show the spread.
-            means = squares[self.held_out]
-            sizes = np.ones(len(means))
-        mspe = float(np.average(means, weights=sizes))
-        if len(means) == 1:
-            return mspe, np.nan
-        variance = np.average((means - mspe) ** 2, weights=sizes)
-        return mspe, float(np.sqrt(variance / (len(means) - 1)))
+        if len(self.sizes) > 1:
+            mspe, se = pooled(self.means(squares), self.sizes)
+        else:  # A holdout has one fold, so its rows must show the spread.
+            mspe, se = pooled(squares[self.held_out], np.ones(self.sizes[0]))
+        return float(mspe), float(se)
+
+
+def pooled(means: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """MSPE and its standard error from each fold's mean. `means` may have a column a model."""
+    mspe = np.average(means, axis=0, weights=sizes)
+    if len(means) == 1:
+        return mspe, np.full_like(mspe, np.nan)
+    variance = np.average((means - mspe) ** 2, axis=0, weights=sizes)
+    return mspe, np.sqrt(variance / (len(means) - 1))
 
 
 def design_and_folds(
