@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from teachsel.design.design import Design
 from teachsel.progress import counted
 from teachsel.shrinkage.moments import Moments
 from teachsel.shrinkage.problem import Problem
 from teachsel.validation.folds import Folds
+from teachsel.validation.refit import Fold
 
 # Folds are solved together, in stacks of about this many numbers.
 STACK_CELLS = 300_000
@@ -60,11 +60,10 @@ def _moments(problem: Problem, rows: np.ndarray) -> tuple[Moments, Moments]:
 
 def _split(problem: Problem, rows: np.ndarray) -> tuple[Moments, np.ndarray]:
     """The training moments, computed from the training rows themselves, and the held-out rows."""
-    design = problem.design
-    if not design.learns_from_rows:
+    if not problem.design.learns_from_rows:
         return Moments.of(np.delete(problem.rows, rows, axis=0)[None]), problem.rows[rows]
     # A spline's knots, for example, must come from the training rows alone.
-    others = np.delete(np.arange(design.engine.n), rows)
-    trained = Problem(Design(design.formula.text(), design.data.iloc[others]), problem.method)
-    new = trained.design.encode(design.data.iloc[rows], design.engine.terms, response=True)
-    return trained.moments, trained.rescaled(new.x, np.asarray(new.y))
+    fold = Fold(problem.design, rows)
+    training = problem.rescaled(fold.engine.x, fold.engine.y)
+    held_out = problem.rescaled(fold.x_held_out, problem.design.engine.y[rows])
+    return Moments.of(training[None]), held_out

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from teachsel import digits
-from teachsel.design.design import Design
 from teachsel.errors import InputError
 from teachsel.linear.result import Plottable
 from teachsel.options import check_choice
@@ -18,7 +16,7 @@ from teachsel.shrinkage.model import ShrunkenModel, notes
 from teachsel.shrinkage.penalties import LASSO, N_PENALTIES, RIDGE, Method
 from teachsel.shrinkage.problem import Problem
 from teachsel.threads import one_thread
-from teachsel.validation.folds import make_folds
+from teachsel.validation.folds import FoldsOption, design_and_folds
 
 MAX_PENALTIES = 1_000
 RULES = ("minimum", "one_se")
@@ -29,7 +27,7 @@ Penalties = float | Sequence[float] | np.ndarray
 def lasso(
     formula: str,
     data: pd.DataFrame,
-    folds: Any = 10,
+    folds: FoldsOption = 10,
     seed: int = 0,
     repeats: int = 1,
     penalties: Penalties | None = None,
@@ -74,7 +72,7 @@ def lasso(
 def ridge(
     formula: str,
     data: pd.DataFrame,
-    folds: Any = 10,
+    folds: FoldsOption = 10,
     seed: int = 0,
     repeats: int = 1,
     penalties: Penalties | None = None,
@@ -119,13 +117,12 @@ def _fit_path(
     method: Method,
     formula: str,
     data: pd.DataFrame,
-    folds: Any,
+    folds: FoldsOption,
     seed: int,
     repeats: int,
     penalties: Penalties | None,
 ) -> "ShrinkagePath":
-    design = Design(formula, data, exclude=folds if isinstance(folds, str) else ())
-    partitions = make_folds(data, design.kept, folds, seed, repeats)
+    design, partitions = design_and_folds(formula, data, folds, seed, repeats)
     with one_thread():
         problem = Problem(design, method)
         if penalties is None:

@@ -26,7 +26,16 @@ def test_lasso_matches_glmnet():
     assert_allclose(path.table["mspe"], [29.9765713, 14.1536240, 12.2946172, 12.5165874])
     assert_allclose(path.table["se"], [5.71305159, 4.20377372, 3.26731586, 2.98357368])
     assert [path.best("minimum").penalty, path.best("one_se").penalty] == [0.3, 1]
-    glmnet = [-4.49974776, 0.07013751, 242.090776, 126.865610, -12.618218, 0.38521691, 0, -0.0651516]
+    glmnet = [
+        -4.49974776,
+        0.07013751,
+        242.090776,
+        126.865610,
+        -12.618218,
+        0.38521691,
+        0,
+        -0.0651516,
+    ]
     assert_allclose(path.at(0.3).coefficients["estimate"], glmnet, rtol=1e-6)
     assert path.at(0.3).terms == ("league", "OBP", "SLG", "ERA", "SV", "E")
 

@@ -1,0 +1,37 @@
+"""The names of the methods that are compared, and the result of a comparison in words."""
+
+import pandas as pd
+
+from teachsel import digits
+from teachsel.errors import listed
+
+BUILT_IN_NAMES = {
+    "full": "Full model",
+    "aic": "Best subset by AIC",
+    "bic": "Best subset by BIC",
+    "forward": "Forward stepwise",
+    "lasso": "Lasso",
+    "ridge": "Ridge",
+}
+# A difference of less than this many standard errors could be chance.
+STANDARD_ERRORS = 2
+
+
+def label(method: str) -> str:
+    return BUILT_IN_NAMES.get(method, method)
+
+
+def is_clearly_worse(table: pd.DataFrame) -> pd.Series:
+    return table["difference"] > STANDARD_ERRORS * table["se_difference"]
+
+
+def verdict(table: pd.DataFrame) -> str:
+    """Which method has the lowest error, and which others can't be told apart from it."""
+    winner = table["mspe"].idxmin()
+    lowest = f"{label(winner)} has the lowest error, {digits.number(table['mspe'].min())}."
+    close = [label(method) for method in table.index[~is_clearly_worse(table)] if method != winner]
+    if close:
+        return f"{lowest} Its lead over {listed(close)} could be chance."
+    if len(table) == 1:
+        return lowest
+    return f"{lowest} Every other method is more than {STANDARD_ERRORS} standard errors worse."
