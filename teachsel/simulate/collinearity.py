@@ -1,4 +1,4 @@
-"""Two correlated predictors: their estimates spread, and the predictions don't."""
+"""Two correlated predictors: their slopes vary more, and the predictions do not."""
 
 from dataclasses import dataclass
 
@@ -6,19 +6,39 @@ import numpy as np
 import pandas as pd
 
 from teachsel import digits
-from teachsel.least_squares.engine import LeastSquares
 from teachsel.options import check_range, whole_number
-from teachsel.simulate.experiment import MAX_ROWS, Experiment, repeat
+from teachsel.simulate import draws, stacked
+from teachsel.simulate.experiment import MAX_ROWS, Experiment, in_batches
+
+_OUTCOMES = ("b1", "b2", "prediction")
 
 
 def collinearity(
     correlation: float = 0.95, n: int = 50, seed: int = 0, repeats: int = 500
 ) -> "Collinearity":
-    """Fit y = x1 + x2 + noise to many samples, with and without a correlation between x1 and x2.
+    """Fit y = x1 + x2 + error to many samples, with and without a correlation between x1 and x2.
 
-    `table` gives the standard deviation of each slope, and of the error in the predicted mean of a
-    new case that is drawn like the others. Both rows use the same random numbers.
+    Both cases use the same random numbers, so every difference is due to the correlation. Each fit
+    also predicts the mean of one new case, whose x1 and x2 are drawn like the others.
 
+    Parameters
+    ----------
+    correlation : float
+        The true correlation between x1 and x2, from -0.9999 to 0.9999.
+    n : int
+        The number of rows in a sample, from 8 to 100,000.
+    seed : int
+        Decides the random numbers.
+    repeats : int
+        The number of samples, from 2 to 100,000.
+
+    Returns
+    -------
+    Collinearity
+        Its `table` gives the standard deviation of each slope and of the prediction's error.
+
+    Examples
+    --------
     >>> import teachsel as ts
     >>> round(ts.simulate.collinearity(correlation=0.9).vif, 2)
     5.26
@@ -26,44 +46,68 @@ def collinearity(
     n = whole_number("n", n, 8, MAX_ROWS)
     check_range("correlation", correlation, -0.9999, 0.9999)
 
-    def trial(generator: np.random.RandomState) -> list[list[float]]:
-        z, error = generator.normal(size=(n + 1, 2)), generator.normal(size=n)
-        outcomes = []
-        for r in (0, correlation):
-            x = z @ np.array([[1, r], [0, np.sqrt(1 - r**2)]])
-            fit = LeastSquares(x[:n], x[:n].sum(axis=1) + error).fit((0, 1))
-            outcomes.append([*fit.slopes, fit.predict(x[n:])[0] - x[n].sum()])
-        return outcomes
+    def run(samples: range) -> np.ndarray:
+        numbers = draws.normal(seed, samples, n + 1, 3)  # the first row is the new case
+        return np.stack([_fit(numbers, 0), _fit(numbers, correlation)], axis=1)
 
-    return Collinearity(correlation, n, np.array(repeat(trial, repeats, seed)))
+    outcomes = in_batches(run, repeats, sample_size=3 * n)
+    return Collinearity(correlation, n, np.concatenate(outcomes))
+
+
+def _fit(numbers: np.ndarray, correlation: float) -> np.ndarray:
+    """Each sample's b1, b2 and error of prediction."""
+    error = numbers[:, :, 0]
+    mixing = np.array([[1, correlation], [0, np.sqrt(1 - correlation**2)]])
+    x = numbers[:, :, 1:] @ mixing
+    true_mean = x[:, :, 0] + x[:, :, 1]
+    y = true_mean + error
+    intercepts, slopes = stacked.regress(x[:, 1:], y[:, 1:])
+    prediction = stacked.predict(x[:, :1], intercepts, slopes)
+    return np.column_stack([slopes, prediction - true_mean[:, :1]])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Collinearity(Experiment):
+    """The result of `ts.simulate.collinearity`.
+
+    Attributes
+    ----------
+    correlation : float
+        The true correlation between x1 and x2.
+    n : int
+        The number of rows in a sample.
+    outcomes : numpy.ndarray
+        Every fit: samples x (uncorrelated, correlated) x (b1, b2, error of prediction).
+    """
+
     _picture = "experiments.collinearity"
 
     correlation: float
     n: int
-    outcomes: np.ndarray  # samples x (uncorrelated, correlated) x (b1, b2, prediction error)
+    outcomes: np.ndarray
 
     @property
     def vif(self) -> float:
+        """The variance inflation factor of the true correlation r: 1 / (1 - r²)."""
         return 1 / (1 - self.correlation**2)
 
     @property
     def table(self) -> pd.DataFrame:
-        spreads = self.outcomes.std(axis=0, ddof=1)
-        return pd.DataFrame(spreads, ["uncorrelated", "correlated"], ["b1", "b2", "prediction"])
+        """The standard deviations of `b1`, `b2` and the `prediction`'s error, in both cases."""
+        deviations = self.outcomes.std(axis=0, ddof=1)
+        return pd.DataFrame(deviations, ["uncorrelated", "correlated"], _OUTCOMES)
 
     @property
     def variance_ratios(self) -> pd.Series:
-        return (self.table.loc["correlated"] / self.table.loc["uncorrelated"]) ** 2
+        """The variances with the correlation, divided by those without it."""
+        uncorrelated, correlated = self.outcomes.var(axis=0)
+        return pd.Series(correlated / uncorrelated, _OUTCOMES)
 
     @property
     def finding(self) -> str:
-        b1, _, prediction = (digits.number(ratio, 3) for ratio in self.variance_ratios)
+        ratios = self.variance_ratios.map(lambda ratio: digits.fixed(ratio, 2))
         return (
-            f"A correlation of {self.correlation:g} multiplies the variance of b1 by {b1}, where "
-            f"the VIF says {digits.number(self.vif, 3)}, and that of the predictions by "
-            f"{prediction}."
+            f"In these samples, a correlation of {self.correlation:g} multiplies the variance of "
+            f"b1 by {ratios['b1']} (the VIF is {digits.fixed(self.vif, 2)}). It multiplies the "
+            f"variance of the predictions by {ratios['prediction']}."
         )

@@ -49,4 +49,4 @@ def _integers(seed: int, samples: range, n: int, n_columns: int) -> np.ndarray:
             stream.advance(start - position)
             table[place, :, strip] = stream.random_raw(n_words).view(np.uint16).reshape(n, _STRIP)
             position = start + n_words
-    return table.reshape(len(samples), n, -1)[:, :, :n_columns]
+    return table.reshape(len(samples), n, n_strips * _STRIP)[:, :, :n_columns]

@@ -6,7 +6,6 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from teachsel.least_squares.criteria import nested_f
 from teachsel.linear.result import Plottable
 from teachsel.options import whole_number
 from teachsel.progress import counted
@@ -26,6 +25,11 @@ class Experiment(Plottable):
     """The result of a simulation: a `table`, a `finding` in words, and `plot()`."""
 
     @property
+    def notes(self) -> tuple[str, ...]:
+        """What was left out, and why."""
+        return ()
+
+    @property
     def table(self) -> pd.DataFrame:
         """The main numbers."""
         raise NotImplementedError
@@ -36,7 +40,7 @@ class Experiment(Plottable):
         raise NotImplementedError
 
     def _summary(self) -> tuple[str, pd.DataFrame, list[str]]:
-        return self.finding, self.table, []
+        return self.finding, self.table, list(self.notes)
 
 
 def check_seed(seed: int) -> int:
@@ -55,6 +59,9 @@ def in_batches(run: Callable[[range], T], repeats: int, sample_size: int) -> lis
     samples = range(check_repeats(repeats))
     step = max(1, _NUMBERS_IN_A_BATCH // sample_size)
     batches = [samples[first : first + step] for first in samples[::step]]
+    # Once a large block has been freed, Linux's malloc reuses one batch's memory for the next, and
+    # does not ask the system for it again (see mallopt). That is up to three times as fast.
+    np.empty(8 * _NUMBERS_IN_A_BATCH)
     with one_thread():
         return [run(batch) for batch in counted(batches, "groups of samples")]
 
@@ -65,11 +72,3 @@ def repeat(trial: Callable[[np.random.RandomState], T], repeats: int, seed: int)
     samples = range(check_repeats(repeats))
     with one_thread():
         return [trial(generator) for _ in counted(samples, "samples")]
-
-
-def strongest(x: np.ndarray, y: np.ndarray, most: int, below: float = 1.0) -> np.ndarray:
-    """Screening: the predictors with the smallest p-values, each tested alone."""
-    x, y = x - x.mean(axis=0), y - y.mean()
-    r2 = (y @ x) ** 2 / np.einsum("ij,ij->j", x, x) / (y @ y)
-    order = np.argsort(-r2)[:most]
-    return order[nested_f(1, 1 - r2[order], 1, len(y) - 2)[1] <= below]

@@ -1,86 +1,208 @@
 """Freedman's paradox: screen pure noise, refit, and find "significant" effects."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
-from teachsel.least_squares.engine import LeastSquares
+from teachsel import digits
 from teachsel.options import check_range, whole_number
-from teachsel.simulate.experiment import (
-    MAX_PREDICTORS,
-    MAX_ROWS,
-    Experiment,
-    repeat,
-    strongest,
-)
+from teachsel.simulate import draws, stacked
+from teachsel.simulate.experiment import MAX_PREDICTORS, Experiment, in_batches
 
 METHODS = ("no selection", "same data", "split")
+LEVEL = 0.95
+N_EXAMPLES = 30
+_FEWEST_UNSCREENED = 5  # with fewer intervals, chance would move the coverage far from 95%
 
 
 def freedman(
     predictors: int = 50, screen: float = 0.1, n: int = 100, seed: int = 0, repeats: int = 200
 ) -> "Freedman":
-    """Keep the noise columns whose own p-value is below `screen`, and refit with those alone.
+    """Keep the noise predictors that look good alone, refit with them, and check the intervals.
 
-    "same data" screens and refits on all rows; "split" screens on one half and refits on the other;
-    "no selection" fits as many columns, chosen blind. At most n / 4 columns pass. `table` gives the
-    mean numbers `kept` and `significant` at 5%, and the `coverage` of the 95% intervals.
+    Every true slope is 0, so a 95% interval that misses 0 is a false "significant" result. Three
+    methods are compared. "same data" screens and refits on all the rows. "split" screens on the
+    first half and refits on the second. "no selection" fits the first few predictors without
+    looking at the data: as many as pass the screen on average, but at least five if there are five.
 
+    Every predictor that passes is kept. If a sample has too few rows to fit them all, it gives no
+    intervals, and the result says so.
+
+    Parameters
+    ----------
+    predictors : int
+        The number of noise predictors, from 1 to 1,000.
+    screen : float
+        A predictor passes if its p-value, when it is tested alone, is below this. From 0.001 to 1.
+    n : int
+        The number of rows in a sample, from 20 to 10,000.
+    seed : int
+        Decides the random numbers.
+    repeats : int
+        The number of samples, from 2 to 100,000.
+
+    Returns
+    -------
+    Freedman
+        Its `table` gives the coverage of each method's intervals.
+
+    Examples
+    --------
     >>> import teachsel as ts
     >>> coverage = ts.simulate.freedman().table["coverage"]
     >>> bool(coverage["same data"] < 0.7 < 0.9 < coverage["split"])
     True
     """
-    n = whole_number("n", n, 20, MAX_ROWS // 10)
+    n = whole_number("n", n, 20, 10_000)
     predictors = whole_number("predictors", predictors, 1, MAX_PREDICTORS)
     check_range("screen", screen, 0.001, 1)
+    half = n // 2
+    screened_rows = np.array([np.arange(n) < n, np.arange(n) < half])
+    # This count must not depend on the sample, or it would be a selection too.
+    n_unscreened = max(_FEWEST_UNSCREENED, round(predictors * screen))
+    unscreened = np.arange(predictors) < n_unscreened
+    tallies = {method: Tally() for method in METHODS}
 
-    def trial(generator: np.random.RandomState) -> list[np.ndarray]:
-        x, y = generator.normal(size=(n, predictors)), generator.normal(size=n)
-        passed, passed_first = (strongest(x[:end], y[:end], n // 4, screen) for end in (n, n // 2))
-        return [
-            _intervals(x[:, : len(passed)], y),
-            _intervals(x[:, passed], y),
-            _intervals(x[n // 2 :, passed_first], y[n // 2 :]),
-        ]
+    def run(samples: range) -> None:
+        numbers = draws.normal(seed, samples, n, 1 + predictors)
+        y = numbers[:, :, 0]
+        x = numbers[:, :, 1:]
+        r2 = stacked.r2_alone(x, y, screened_rows)
+        tallies["no selection"].add(x, y, np.tile(unscreened, (len(samples), 1)))
+        tallies["same data"].add(x, y, r2[:, 0] > _critical_r2(screen, n))
+        tallies["split"].add(x[:, half:], y[:, half:], r2[:, 1] > _critical_r2(screen, half))
 
-    return Freedman(predictors, tuple(zip(*repeat(trial, repeats, seed), strict=True)))
-
-
-def _intervals(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    fit = LeastSquares(x, y).fit(range(x.shape[1]))
-    estimate, se, _, _ = fit.coefficients()
-    reach = special.stdtrit(fit.df_residual, 0.975) * se
-    return np.column_stack([estimate - reach, estimate + reach])[1:]
+    in_batches(run, repeats, sample_size=n * (1 + predictors))
+    return Freedman(predictors, n, tallies)
 
 
-def misses(intervals: np.ndarray) -> np.ndarray:
-    """Every true slope is 0, so an interval that misses it is a "significant" finding."""
-    return intervals[:, 0] * intervals[:, 1] > 0
+def _critical_r2(p_value: float, n: int) -> float:
+    """The R² at which one predictor alone has this p-value."""
+    t = special.stdtrit(n - 2, p_value / 2)
+    return float(t**2 / (t**2 + n - 2))
+
+
+def intervals(x: np.ndarray, y: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """The intervals for the slopes of the `kept` predictors, sample after sample: slopes x 2."""
+    n_kept = kept.sum(axis=1, keepdims=True)
+    width = n_kept.max(initial=0)
+    # The samples keep different numbers of predictors. To give all the same width, each is padded
+    # with columns of zeros. A 1 on the diagonal of X'X then gives such a column a slope of 0.
+    real = np.arange(width) < n_kept
+    kept_first = np.argsort(~kept, axis=1, kind="stable")[:, :width]
+    x = stacked.centred(stacked.take_columns(x, kept_first)) * real[:, None, :]
+    y = stacked.centred(y[:, :, None])
+    inverse = np.linalg.inv(x.mT @ x + np.eye(width) * ~real[:, None, :])
+    slopes = inverse @ (x.mT @ y)
+    sse = ((y - x @ slopes) ** 2).sum(axis=1)
+    df_residual = x.shape[1] - n_kept - 1
+    se = np.sqrt(sse / df_residual * inverse.diagonal(axis1=1, axis2=2))
+    margin = special.stdtrit(df_residual, (1 + LEVEL) / 2) * se
+    return np.stack([slopes[:, :, 0] - margin, slopes[:, :, 0] + margin], axis=2)[real]
+
+
+def misses_zero(intervals: np.ndarray) -> np.ndarray:
+    lower, upper = intervals.T
+    return (lower > 0) | (upper < 0)
+
+
+@dataclass
+class Tally:
+    """One method's running totals, and its first few intervals."""
+
+    n_samples: int = 0
+    n_fitted: int = 0  # samples with enough rows for the predictors that they keep
+    n_kept: int = 0
+    n_intervals: int = 0
+    n_significant: int = 0
+    examples: np.ndarray = field(default_factory=lambda: np.empty((0, 2)))
+
+    def add(self, x: np.ndarray, y: np.ndarray, kept: np.ndarray) -> None:
+        """Refit some more samples with their `kept` predictors, and count the results."""
+        # One row goes to the intercept, and one more is needed to estimate sigma.
+        can_fit = kept.sum(axis=1) <= x.shape[1] - 2
+        found = intervals(x, y, kept & can_fit[:, None])
+        self.n_samples += len(x)
+        self.n_fitted += int(can_fit.sum())
+        self.n_kept += int(kept.sum())
+        self.n_intervals += len(found)
+        self.n_significant += int(misses_zero(found).sum())
+        self.examples = np.concatenate([self.examples, found])[:N_EXAMPLES]
+
+    @property
+    def coverage(self) -> float:
+        return 1 - self.n_significant / self.n_intervals if self.n_intervals else np.nan
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Freedman(Experiment):
+    """The result of `ts.simulate.freedman`.
+
+    Attributes
+    ----------
+    predictors : int
+        The number of noise predictors.
+    n : int
+        The number of rows in a sample.
+    tallies : dict
+        For each method, its totals over all the samples and its first 30 intervals.
+    """
+
     _picture = "experiments.freedman"
 
     predictors: int
-    intervals: tuple[tuple[np.ndarray, ...], ...]  # methods x samples x slopes x (low, high)
+    n: int
+    tallies: dict[str, Tally]
 
     @property
     def table(self) -> pd.DataFrame:
-        counts = [[(len(each), misses(each).sum()) for each in method] for method in self.intervals]
-        table = pd.DataFrame(np.mean(counts, axis=1), METHODS, ["kept", "significant"])
-        return table.assign(coverage=1 - table["significant"] / table["kept"])
+        """A row for each method.
+
+        `kept` and `significant` are mean numbers of predictors in a sample. `coverage` is the
+        share of the 95% intervals that contain the true slope, and `intervals` is their number.
+        `fitted` is the share of the samples that have enough rows for the fit. Only those give
+        intervals and count towards `significant`.
+        """
+        rows = [
+            {
+                "kept": tally.n_kept / tally.n_samples,
+                "significant": tally.n_significant / tally.n_fitted if tally.n_fitted else np.nan,
+                "coverage": tally.coverage,
+                "intervals": tally.n_intervals,
+                "fitted": tally.n_fitted / tally.n_samples,
+            }
+            for tally in self.tallies.values()
+        ]
+        return pd.DataFrame(rows, list(self.tallies))
 
     @property
     def finding(self) -> str:
-        coverage = self.table["coverage"]
-        if coverage.isna().any():
-            return "Hardly any predictor passes so strict a screen. Loosen it, or add predictors."
+        same_data = _outcome(self.tallies["same data"])
+        split = _outcome(self.tallies["split"])
         return (
-            f"All {self.predictors} predictors are noise. After screening and refitting, "
-            f"{1 - coverage['same data']:.0%} of the survivors are “significant”; with separate "
-            f"rows for the two jobs, {1 - coverage['split']:.0%} are."
+            f"Every true slope is 0. When the same rows screen and refit, {same_data}. When "
+            f"different rows do, {split}."
         )
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Which samples could not be fitted."""
+        return tuple(
+            f"“{method.capitalize()}” leaves out {tally.n_samples - tally.n_fitted:,} of the "
+            f"{tally.n_samples:,} samples: they have too few rows to fit all the kept predictors. "
+            "Use more rows, fewer predictors or a lower p-value."
+            for method, tally in self.tallies.items()
+            if tally.n_fitted < tally.n_samples
+        )
+
+
+def _outcome(tally: Tally) -> str:
+    if tally.n_intervals:
+        share = digits.percent(1 - tally.coverage)
+        counts = f"{tally.n_significant:,} of {tally.n_intervals:,}"
+        return f"{share} of the slopes are significant at the 5% level ({counts})"
+    if tally.n_kept:
+        return "there are too few rows to fit the predictors that pass"
+    return "no predictor passes the screen"

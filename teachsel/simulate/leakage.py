@@ -6,24 +6,43 @@ import numpy as np
 import pandas as pd
 
 from teachsel import digits
-from teachsel.least_squares.engine import Fit, LeastSquares
 from teachsel.options import whole_number
-from teachsel.simulate.experiment import MAX_PREDICTORS, Experiment, repeat, strongest
-from teachsel.validation.folds import Folds
-from teachsel.validation.held_out import held_out_errors
+from teachsel.simulate import draws, stacked
+from teachsel.simulate.experiment import MAX_PREDICTORS, Experiment, in_batches
 
 METHODS = ("select first", "select inside folds", "fresh data")
-_FOLDS, _FRESH_ROWS = 10, 2000
+N_FOLDS = 10
 
 
 def leakage(
     predictors: int = 200, keep: int = 5, n: int = 50, seed: int = 0, repeats: int = 50
 ) -> "Leakage":
-    """Keep the `keep` noise columns most correlated with a noise response, and judge the model.
+    """Keep the noise predictors most correlated with a noise response, and judge the model.
 
-    `table` gives each method's mean `mspe` and its `skill`, 1 - MSPE / Var(y), by 10-fold
-    cross-validation or on fresh data. Nothing can truly have a skill above 0.
+    "select first" chooses the predictors on all the rows, and then runs 10-fold cross-validation.
+    "select inside folds" chooses them again on each fold's training rows. "fresh data" is the true
+    error on new rows of the model fitted to all the rows, which a simulation can compute exactly.
 
+    Parameters
+    ----------
+    predictors : int
+        The number of noise predictors, from 1 to 1,000.
+    keep : int
+        How many to keep: at least 1, and at most `predictors` and n / 2.
+    n : int
+        The number of rows in a sample, from 20 to 2,000.
+    seed : int
+        Decides the random numbers.
+    repeats : int
+        The number of samples, from 2 to 100,000.
+
+    Returns
+    -------
+    Leakage
+        Its `table` gives each method's mean MSPE and skill.
+
+    Examples
+    --------
     >>> import teachsel as ts
     >>> skill = ts.simulate.leakage().table["skill"]
     >>> bool(skill["select first"] > 0 > skill["select inside folds"])
@@ -33,39 +52,69 @@ def leakage(
     predictors = whole_number("predictors", predictors, 1, MAX_PREDICTORS)
     keep = whole_number("keep", keep, 1, min(predictors, n // 2))
 
-    def select(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, Fit]:
-        columns = strongest(x, y, keep)
-        return columns, LeastSquares(x[:, columns], y).fit(range(keep))
+    def run(samples: range) -> np.ndarray:
+        numbers = draws.normal(seed, samples, n, 1 + predictors)
+        return _mspe(numbers[:, :, 1:], numbers[:, :, 0], keep)
 
-    def trial(generator: np.random.RandomState) -> list[float]:
-        x, y = generator.normal(size=(n, predictors)), generator.normal(size=n)
-        folds, (_, chosen) = Folds.shuffled(n, _FOLDS, generator), select(x, y)
-        inside = np.empty(n)
-        for fold, rows in enumerate(folds.members):
-            columns, fit = select(x[folds.codes != fold], y[folds.codes != fold])
-            inside[rows] = y[rows] - fit.predict(x[np.ix_(rows, columns)])
-        new = generator.normal(size=(_FRESH_ROWS, keep + 1))
-        errors = (held_out_errors(chosen, folds)[0], inside, new[:, -1] - chosen.predict(new))
-        return [float(np.mean(each**2)) for each in errors]
+    mspe = in_batches(run, repeats, sample_size=n * (1 + predictors))
+    return Leakage(np.concatenate(mspe))
 
-    return Leakage(np.array(repeat(trial, repeats, seed)))
+
+def _mspe(x: np.ndarray, y: np.ndarray, keep: int) -> np.ndarray:
+    """Each sample's MSPE by each of the methods."""
+    n = x.shape[1]
+    fold_of_row = np.arange(n) % N_FOLDS  # the rows are random, so they need no shuffle
+    training = fold_of_row != np.arange(N_FOLDS)[:, None]
+    r2 = stacked.r2_alone(x, y, np.vstack([training, np.ones(n, dtype=bool)]))
+    strongest = np.argpartition(r2, -keep, axis=2)[:, :, -keep:]
+    selected = stacked.take_columns(x, strongest[:, -1])
+
+    first = np.zeros(len(x))
+    inside = np.zeros(len(x))
+    for fold, train in enumerate(training):
+        first += _held_out_sse(selected, y, train)
+        inside += _held_out_sse(stacked.take_columns(x, strongest[:, fold]), y, train)
+
+    # In new rows, y and the predictors are independent with variance 1, so their parts add up.
+    intercepts, slopes = stacked.regress(selected, y)
+    fresh = 1 + intercepts**2 + (slopes**2).sum(axis=1)
+    return np.column_stack([first / n, inside / n, fresh])
+
+
+def _held_out_sse(x: np.ndarray, y: np.ndarray, train: np.ndarray) -> np.ndarray:
+    intercepts, slopes = stacked.regress(x[:, train], y[:, train])
+    errors = y[:, ~train] - stacked.predict(x[:, ~train], intercepts, slopes)
+    return (errors**2).sum(axis=1)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Leakage(Experiment):
+    """The result of `ts.simulate.leakage`.
+
+    Attributes
+    ----------
+    mspe : numpy.ndarray
+        Every MSPE: samples x methods, in the order of `table`. The true variance of y is 1.
+    """
+
     _picture = "experiments.leakage"
 
-    mspe: np.ndarray  # samples x methods; y has variance 1
+    mspe: np.ndarray
 
     @property
     def table(self) -> pd.DataFrame:
+        """Each method's mean `mspe`, and its `skill`: 1 - MSPE / the true variance of y.
+
+        No model's true skill can be above 0 here.
+        """
         mspe = self.mspe.mean(axis=0)
-        return pd.DataFrame({"mspe": mspe, "skill": 1 - mspe}, METHODS)
+        return pd.DataFrame({"mspe": mspe, "skill": 1 - mspe}, list(METHODS))
 
     @property
     def finding(self) -> str:
         first, inside, fresh = (digits.fixed(skill, 2, sign=True) for skill in self.table["skill"])
         return (
-            f"There is nothing to predict. Selecting first reports a skill of {first}; selecting "
-            f"inside the folds reports {inside}, and fresh data give {fresh}."
+            f"y is pure noise, and the model's true skill on fresh data is {fresh}. "
+            f"Cross-validation reports {first} when the predictors are selected first, and "
+            f"{inside} when they are selected inside each fold."
         )

@@ -1,81 +1,164 @@
 """Useless predictors, added one by one to a sample of real teams."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from teachsel import digits
 from teachsel.data.load import load
-from teachsel.least_squares.criteria import IN_SAMPLE
 from teachsel.least_squares.engine import LeastSquares
 from teachsel.options import whole_number
-from teachsel.simulate.experiment import Experiment, repeat
+from teachsel.simulate import draws, stacked
+from teachsel.simulate.experiment import Experiment, check_seed, in_batches
 
+CRITERIA = ("r2", "adj_r2", "cp", "aic", "bic", "aicc")
 MOST_USELESS = 100
 
 
 def noise(useless: int = 30, n: int = 40, seed: int = 0, repeats: int = 200) -> "Noise":
-    """Fit WP ~ OBP to `n` teams, add random columns, and test on the other teams.
+    """Fit WP ~ OBP to a sample of teams, and add columns of random numbers one at a time.
 
-    `table` follows one sample. `fooled` is the share of all samples in which each criterion
-    prefers a model with some of the random columns.
+    Each criterion chooses how many of the random columns to keep: none, the first, the first two,
+    and so on. One sample is shown in full, and its models are tested on all the other teams. Then
+    the choice is repeated on many more samples.
 
+    Parameters
+    ----------
+    useless : int
+        The number of random columns, from 0 to 100, and at most n - 3.
+    n : int
+        The number of teams in a sample, from 5 to 1,000.
+    seed : int
+        Decides the teams and the random numbers.
+    repeats : int
+        The number of samples behind `fooled` and `mean_kept`, from 2 to 100,000.
+
+    Returns
+    -------
+    Noise
+        Its `table` follows the one sample as the columns are added.
+
+    Examples
+    --------
     >>> import teachsel as ts
-    >>> table = ts.simulate.noise().table
-    >>> table["r2"].is_monotonic_increasing, bool(table["mspe"][30] > table["mspe"][0])
-    (True, True)
+    >>> result = ts.simulate.noise()
+    >>> result.table["r2"].is_monotonic_increasing
+    True
+    >>> result.kept[["aic", "aicc"]].tolist()
+    [30, 0]
     """
     n = whole_number("n", n, 5, 1000)
     useless = whole_number("useless", useless, 0, min(n - 3, MOST_USELESS))
-    obp, wp = load("baseball")[["OBP", "WP"]].to_numpy().T
-    p = np.arange(useless + 1) + 2
+    seed = check_seed(seed)
+    scores, kept = _one_sample(useless, n, seed)
+    teams = _teams()
+    generator = np.random.RandomState(seed)
 
-    def trial(generator: np.random.RandomState) -> tuple[np.ndarray, LeastSquares]:
-        rows = generator.permutation(len(wp))[:n]
-        # Column by column, so that one more useless predictor leaves the earlier ones as they are.
-        columns = np.random.RandomState(generator.randint(2**31)).normal(size=(useless, n))
-        return rows, LeastSquares(np.column_stack([obp[rows], *columns]), wp[rows])
+    def run(samples: range) -> np.ndarray:
+        rows = np.array([generator.permutation(len(teams))[:n] for _ in samples])
+        obp, wp = np.split(teams[rows], 2, axis=2)
+        columns = np.concatenate([obp, draws.normal(seed, samples, n, useless), wp], axis=2)
+        return _choices(columns)
 
-    def picks(generator: np.random.RandomState) -> list[int]:
-        engine = trial(generator)[1]
-        sse = engine.nested_sse()[1:]
-        return [int(engine.criteria.loss(name, sse, p).argmin()) for name in IN_SAMPLE]
+    choices = in_batches(run, repeats, sample_size=n * (useless + 2))
+    return Noise(n, scores, kept, np.concatenate(choices))
 
-    kept = np.array(repeat(picks, repeats, seed))
-    rows, engine = trial(generator := np.random.RandomState(seed))  # the first sample again
-    others = np.delete(np.arange(len(wp)), rows)
-    new = np.column_stack([obp[others], *generator.normal(size=(useless, len(others)))])
-    fits = [engine.fit(range(k + 1)) for k in range(useless + 1)]
+
+@cache
+def _teams() -> np.ndarray:
+    return load("baseball")[["OBP", "WP"]].to_numpy()
+
+
+def _one_sample(useless: int, n: int, seed: int) -> tuple[dict[str, np.ndarray], np.ndarray]:
+    """Every model's scores, and how many random columns each criterion keeps."""
+    obp, wp = _teams().T
+    generator = np.random.RandomState(seed)
+    order = generator.permutation(len(wp))
+    train = order[:n]
+    test = np.sort(order[n:])
+    # Column by column, so that one more useless predictor leaves the earlier ones as they are.
+    train_noise = np.random.RandomState(generator.randint(2**31)).normal(size=(useless, n))
+    test_noise = generator.normal(size=(useless, len(test)))
+    x_train = np.column_stack([obp[train], train_noise.T])
+    x_test = np.column_stack([obp[test], test_noise.T])
+
+    engine = LeastSquares(x_train, wp[train])
+    fits = [engine.fit(range(1 + added)) for added in range(useless + 1)]
     sse = np.array([fit.sse for fit in fits])
-    scores = {name: engine.criteria.value(name, sse, p) for name in IN_SAMPLE}
-    mspe = np.array([np.mean((wp[others] - fit.predict(new)) ** 2) for fit in fits])
-    return Noise(n, {**scores, "train_mse": sse / n, "mspe": mspe}, kept)
+    n_coefficients = np.array([fit.n_coefficients for fit in fits])
+    scores = {name: engine.criteria.value(name, sse, n_coefficients) for name in CRITERIA}
+    scores["train_mse"] = sse / n
+    scores["mspe"] = np.array([np.mean((wp[test] - fit.predict(x_test)) ** 2) for fit in fits])
+    kept = [engine.criteria.loss(name, sse, n_coefficients).argmin() for name in CRITERIA]
+    return scores, np.array(kept)
+
+
+def _choices(columns: np.ndarray) -> np.ndarray:
+    """How many random columns each criterion keeps, from each sample's OBP, random columns, WP."""
+    n = columns.shape[1]
+    # In the last row of the Cholesky factor, entry j squared is the fall in SSE when column j is
+    # added, and the last entry squared is the SSE that remains.
+    falls = np.linalg.cholesky(stacked.cross_products(columns))[:, -1] ** 2
+    sse = np.cumsum(falls[:, ::-1], axis=1)[:, ::-1]
+    n_coefficients = np.arange(sse.shape[1]) + 1
+    criteria = stacked.criteria_of(n, sse, n_coefficients)
+    # The intercept alone is no candidate: OBP is always in the model.
+    losses = [criteria.loss(name, sse[:, 1:], n_coefficients[1:]) for name in CRITERIA]
+    return np.argmin(losses, axis=2).T
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Noise(Experiment):
+    """The result of `ts.simulate.noise`.
+
+    Attributes
+    ----------
+    n : int
+        The number of teams in a sample.
+    choices : numpy.ndarray
+        How many random columns each criterion keeps in each of the many samples: samples x
+        criteria, in the order of `fooled`.
+    """
+
     _picture = "experiments.noise"
 
     n: int
-    scores: dict[str, np.ndarray]  # of the first sample, by the number of useless predictors
-    kept: np.ndarray  # useless predictors in each criterion's pick: samples x criteria
+    _scores: dict[str, np.ndarray]
+    _kept: np.ndarray
+    choices: np.ndarray
 
     @property
     def table(self) -> pd.DataFrame:
-        return pd.DataFrame(self.scores, copy=True).rename_axis("useless")
+        """The one sample's criteria, `train_mse`, and `mspe` on the other teams, by model."""
+        return pd.DataFrame(self._scores, copy=True).rename_axis("useless")
+
+    @property
+    def kept(self) -> pd.Series:
+        """How many random columns each criterion keeps in the one sample."""
+        return pd.Series(self._kept, CRITERIA, name="kept", copy=True)
 
     @property
     def fooled(self) -> pd.Series:
-        return pd.Series((self.kept > 0).mean(axis=0), IN_SAMPLE, name="fooled")
+        """The share of the many samples in which each criterion keeps a random column."""
+        return pd.Series((self.choices > 0).mean(axis=0), CRITERIA, name="fooled")
+
+    @property
+    def mean_kept(self) -> pd.Series:
+        """The mean number of random columns that each criterion keeps in the many samples."""
+        return pd.Series(self.choices.mean(axis=0), CRITERIA, name="mean_kept")
 
     @property
     def finding(self) -> str:
-        r2, mspe = self.scores["r2"], self.scores["mspe"]
-        if len(r2) == 1:
-            return f"With OBP alone, R² is {r2[0]:.2f} on these {self.n} teams."
+        r2 = self._scores["r2"]
+        mspe = self._scores["mspe"]
+        useless = len(r2) - 1
+        start = f"With OBP alone, R² is {r2[0]:.2f} on these {self.n:,} teams."
+        if useless == 0:
+            return start
         return (
-            f"Adding {digits.count(len(r2) - 1, 'column')} of random numbers lifts R² from "
-            f"{r2[0]:.2f} to {r2[-1]:.2f}, and multiplies the error on other teams by "
+            f"{start} With {digits.count(useless, 'column')} of random numbers added, R² is "
+            f"{r2[-1]:.2f}, and the error on the other teams is multiplied by "
             f"{digits.number(mspe[-1] / mspe[0], 3)}."
         )

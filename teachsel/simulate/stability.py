@@ -1,7 +1,8 @@
-"""Bootstrap a selection on real data, with a column of noise as the yardstick."""
+"""Repeat a stepwise search on bootstrap samples of real data, with a noise column to compare."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -9,10 +10,12 @@ import pandas as pd
 from teachsel import digits
 from teachsel.data.load import load
 from teachsel.design.design import Design
-from teachsel.least_squares.engine import LeastSquares, Terms
+from teachsel.errors import InputError
+from teachsel.least_squares.engine import LeastSquares
 from teachsel.selection.stepwise import search_steps
-from teachsel.selection.walk import final
-from teachsel.simulate.experiment import Experiment, repeat
+from teachsel.selection.walk import Rule, final
+from teachsel.simulate import stacked_stepwise
+from teachsel.simulate.experiment import Experiment, check_seed, in_batches
 
 
 def stability(
@@ -23,72 +26,167 @@ def stability(
     seed: int = 0,
     repeats: int = 200,
 ) -> "Stability":
-    """Rerun a stepwise search on bootstrap samples of the data (by default, baseball).
+    """Repeat a stepwise search on bootstrap samples, and count how often each term is chosen.
 
-    `table` gives the share of samples that chose each term, and `models` each set of real terms.
-    The noise column is drawn anew each time and resampled with the rows, as a real one would be.
+    A bootstrap sample draws n rows with replacement. Before each draw, a new column of random
+    numbers is added to the table. It shows how often a useless term is chosen.
 
+    Parameters
+    ----------
+    formula : str
+        The response and the candidate terms.
+    data : pandas.DataFrame, optional
+        The table. By default it is ``ts.load("baseball")``.
+    by : {"aic", "bic", "cp", "adj_r2", "p"}
+        The rule of the search, as in `ts.stepwise`. With "p", the threshold is 0.15.
+    direction : {"backward", "forward", "both"}
+        The direction of the search, as in `ts.stepwise`.
+    seed : int
+        Decides the rows and the random numbers.
+    repeats : int
+        The number of bootstrap samples, from 2 to 100,000.
+
+    Returns
+    -------
+    Stability
+        Its `table` gives the share of the samples that choose each term.
+
+    Examples
+    --------
     >>> import teachsel as ts
     >>> float(ts.simulate.stability(repeats=20).table.loc["RD", "share"])
     1.0
     """
     design = Design(formula, load("baseball") if data is None else data)
-    real, rule = design.engine, search_steps(design, direction, by).rule
-    noise = "(noise)"
-    while noise in real.names:
-        noise = f"({noise})"
-    names, groups = [*real.names, noise], [*real.groups, [len(real.term_of_column)]]
-    rule = replace(rule, max_terms=len(names))
+    return bootstrap(design, by, direction, seed, repeats)
 
-    def trial(generator: np.random.RandomState) -> Terms:
-        x = np.column_stack([real.x, generator.normal(size=real.n)])
-        rows = generator.randint(real.n, size=real.n)
-        engine = LeastSquares(x[rows], real.y[rows], groups, [*real.margins, frozenset()], names)
-        return final(engine.full if direction == "backward" else engine.fit(()), rule).terms
 
-    ties = [
-        f"Since {design.equation(dependency)}, the order of their names decides between them."
-        for dependency in real.full.dependencies[:2]
+def bootstrap(design: Design, by: str, direction: str, seed: int, repeats: int) -> "Stability":
+    """`stability`, for a design that is already built."""
+    generator = np.random.RandomState(check_seed(seed))
+    engine = _with_noise_term(design.engine)
+    # One search on the real rows refuses a wrong option, or a search that cannot start.
+    rule = replace(search_steps(design, direction, by).rule, max_terms=len(engine.terms))
+    table = np.column_stack([engine.x, engine.y])
+
+    def run(samples: range) -> np.ndarray:
+        resampled = np.empty((len(samples), *table.shape))
+        for sample in resampled:
+            table[:, -2] = generator.normal(size=engine.n)  # the noise column, just before y
+            table.take(generator.randint(engine.n, size=engine.n), axis=0, out=sample)
+        return _search_each(resampled, engine, rule)
+
+    chosen = np.concatenate(in_batches(run, repeats, sample_size=table.size))
+    if len(chosen) < repeats / 2:
+        raise InputError(
+            "A bootstrap sample has only about two thirds of the different rows. In most of these "
+            "samples the model with every term fits them exactly, so this search cannot start. "
+            'Offer fewer terms, or use direction="forward" with by="bic".'
+        )
+    notes = [*design.notes, *_ties(design)]
+    if len(chosen) < repeats:
+        notes.append(
+            f"The search cannot start in {repeats - len(chosen):,} of the {repeats:,} samples, "
+            "because the model with every term fits them exactly. Those samples are left out."
+        )
+    return Stability(tuple(engine.names), chosen, tuple(notes))
+
+
+def _with_noise_term(engine: LeastSquares) -> LeastSquares:
+    """The same problem with one more term. Its column is zeros until a sample is drawn."""
+    name = "(noise)"
+    while name in engine.names:
+        name = f"({name})"
+    return LeastSquares(
+        np.column_stack([engine.x, np.zeros(engine.n)]),
+        engine.y,
+        groups=[*engine.groups, [engine.x.shape[1]]],
+        margins=[*engine.margins, frozenset()],
+        names=[*engine.names, name],
+    )
+
+
+def _search_each(resampled: np.ndarray, engine: LeastSquares, rule: Rule) -> np.ndarray:
+    """The terms chosen from each sample of [X y] in which the search can start: samples x terms."""
+    chosen, done = stacked_stepwise.search(resampled, engine, rule)
+    needs_full_model = rule.direction == "backward" or rule.by == "cp"
+    for sample in np.flatnonzero(~done):
+        x = resampled[sample, :, :-1]
+        y = resampled[sample, :, -1]
+        own = LeastSquares(x, y, engine.groups, engine.margins, engine.names)
+        if needs_full_model and own.full.sse == 0:
+            continue
+        start = own.full if rule.direction == "backward" else own.fit(())
+        chosen[sample] = own.mask(final(start, rule).terms)
+        done[sample] = True
+    return chosen[done]
+
+
+def _ties(design: Design) -> list[str]:
+    return [
+        f"Because {design.equation(dependency)}, some models fit equally well. The alphabetical "
+        "order of the terms decides between them."
+        for dependency in design.engine.full.dependencies[:2]
         if dependency.weights
     ]
-    return Stability(tuple(names), tuple(repeat(trial, repeats, seed)), (*design.notes, *ties))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Stability(Experiment):
+    """The result of `ts.simulate.stability`.
+
+    Attributes
+    ----------
+    names : tuple of str
+        The candidate terms. The last is the noise column.
+    chosen : numpy.ndarray
+        Whether each sample chooses each term: samples x terms.
+    """
+
     _picture = "experiments.stability"
 
-    names: tuple[str, ...]  # the last is the noise column
-    chosen: tuple[Terms, ...]
-    notes: tuple[str, ...]
+    names: tuple[str, ...]
+    chosen: np.ndarray
+    _notes: tuple[str, ...]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Which rows, columns or samples were left out, and why."""
+        return self._notes
 
     @property
     def noise_share(self) -> float:
-        return float(self.table.loc[self.names[-1], "share"])
+        """The share of the samples that choose the noise column."""
+        return float(self.chosen[:, -1].mean())
 
     @property
     def table(self) -> pd.DataFrame:
-        terms = np.array([term for model in self.chosen for term in model], dtype=int)
-        shares = np.bincount(terms, minlength=len(self.names)) / len(self.chosen)
-        table = pd.DataFrame({"share": shares}, pd.Index(self.names, name="term"))
+        """The `share` of the samples that choose each term, highest first."""
+        terms = pd.Index(self.names, name="term")
+        table = pd.DataFrame({"share": self.chosen.mean(axis=0)}, terms)
         return table.sort_values("share", ascending=False, kind="stable")
 
     @property
     def models(self) -> pd.DataFrame:
-        real = self.names[:-1]
-        wins = Counter(tuple(real[t] for t in model if t < len(real)) for model in self.chosen)
-        rows = [(terms, count / len(self.chosen)) for terms, count in wins.most_common()]
-        return pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="rank"), ["terms", "share"])
+        """Each chosen model's `terms` and `share`, highest first. The noise column is ignored."""
+        real_names = self.names[:-1]
+        counts = Counter(tuple(compress(real_names, row)) for row in self.chosen.tolist())
+        rows = [(terms, count / len(self.chosen)) for terms, count in counts.most_common()]
+        ranks = pd.RangeIndex(1, len(rows) + 1, name="rank")
+        return pd.DataFrame(rows, ranks, ["terms", "share"])
 
     @property
     def finding(self) -> str:
         models = self.models
+        samples = f"{len(self.chosen):,} bootstrap samples"
+        noise = f"The noise column is chosen in {digits.percent(self.noise_share)}."
+        if len(models) == len(self.chosen):
+            return f"Each of the {samples} chooses a different model. {noise}"
+        terms, share = models.iloc[0]
+        model = " + ".join(terms) or "the intercept alone"
+        if len(models) == 1:
+            return f"Apart from the noise column, all {samples} choose {model}. {noise}"
         return (
-            f"{len(self.chosen):,} resamples of the same rows choose "
-            f"{digits.count(len(models), 'different model')}. The favourite wins "
-            f"{models['share'].max():.0%} of the time, and pure noise gets into "
-            f"{self.noise_share:.0%}."
+            f"{samples} choose {len(models):,} different models. None is chosen more often than "
+            f"{model}, in {digits.percent(share)} of the samples. {noise}"
         )
-
-    def _summary(self) -> tuple[str, pd.DataFrame, list[str]]:
-        return self.finding, self.table, list(self.notes)

@@ -1,80 +1,181 @@
-"""A known model, its distance from each fitted one, and how often the criteria find it."""
+"""A known true model: how often each criterion finds it, and how far each fit is from it."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from teachsel.least_squares.engine import LeastSquares
-from teachsel.options import check_range, whole_number
-from teachsel.simulate.experiment import MAX_ROWS, Experiment, repeat
-from teachsel.validation.folds import Folds
-from teachsel.validation.held_out import held_out_errors
+from teachsel import digits
+from teachsel.options import check_choice, check_range, whole_number
+from teachsel.simulate import draws, every_subset, stacked
+from teachsel.simulate.experiment import MAX_ROWS, Experiment, in_batches
 
-TRUE_SIZE, CANDIDATES = 3, 8
-CRITERIA = ("aic", "bic", "cp", "adj_r2")
+N_PREDICTORS = 8
+TRUE_SIZE = 3
+CRITERIA = ("aic", "bic", "cp", "adj_r2", "cv", "aicc")
+SEARCHES = ("nested", "subsets")
+DISTANCES = ("twice_kl", "aic", "misfit", "aicc")
+
+# A model is a number whose binary digits say which predictors it has: 0b101 has x1 and x3.
+_ALL_MODELS = np.arange(2**N_PREDICTORS)
+_NESTED_MODELS = 2 ** np.arange(N_PREDICTORS + 1) - 1
+_TRUE_MODEL = _NESTED_MODELS[TRUE_SIZE]
 
 
-def truth(n: int = 100, signal: float = 0.35, seed: int = 0, repeats: int = 200) -> "Truth":
-    """Draw from y = signal * (x1 + x2 + x3) + noise, and choose among x1, x1 + x2, ... up to x8.
+def truth(
+    n: int = 100, signal: float = 0.35, seed: int = 0, repeats: int = 200, search: str = "nested"
+) -> "Truth":
+    """Draw samples from y = signal * (x1 + x2 + x3) + error, and let each criterion choose a model.
 
-    `table` gives how often each criterion, and leave-one-out "cv", picks too small, right or too
-    large a model. `distances` gives, by size, the mean of 2 x the Kullback-Leibler distance from
-    the truth over the n rows, and of AIC and -2 log L, both less the truth's own -2 log L.
-    This AIC counts sigma as a parameter, as R's does, since sigma too is estimated.
+    The predictors x1 to x8 and the error are independent and standard normal.
 
+    Parameters
+    ----------
+    n : int
+        The number of rows in a sample, from 15 to 100,000.
+    signal : float
+        The true slope of x1, x2 and x3, from 0.001 to 100.
+    seed : int
+        Decides the random numbers.
+    repeats : int
+        The number of samples, from 2 to 100,000.
+    search : {"nested", "subsets"}
+        The candidates. "nested" has 9: the intercept alone, x1, x1 + x2, and so on up to x8. That
+        is the easy case, because the true predictors come first. "subsets" has all 256 subsets,
+        as when nobody knows the order.
+
+    Returns
+    -------
+    Truth
+        Its `table` gives how often each criterion chooses the true model.
+
+    Examples
+    --------
     >>> import teachsel as ts
-    >>> int(ts.simulate.truth().distances["twice_kl"].idxmin())
+    >>> nested = ts.simulate.truth(n=500)
+    >>> subsets = ts.simulate.truth(n=500, search="subsets")
+    >>> bool(subsets.table.loc["aic", "right"] < 0.5 < nested.table.loc["aic", "right"])
+    True
+    >>> int(nested.distances["twice_kl"].idxmin())
     3
     """
     n = whole_number("n", n, 15, MAX_ROWS)
     check_range("signal", signal, 0.001, 100)
-    each_row, p = Folds.one_each(n), np.arange(CANDIDATES + 1) + 1
+    check_choice("search", search, SEARCHES)
+    candidates = _NESTED_MODELS if search == "nested" else _ALL_MODELS
 
-    def trial(generator: np.random.RandomState) -> tuple[np.ndarray, list[int]]:
-        x, error = generator.normal(size=(n, CANDIDATES)), generator.normal(size=n)
-        mean = signal * x[:, :TRUE_SIZE].sum(axis=1)
-        engine = LeastSquares(x, mean + error)
-        fits = [engine.fit(range(size)) for size in p - 1]
-        sse = np.array([fit.sse for fit in fits])
-        bias = np.array([((fit.predict(x) - mean) ** 2).mean() for fit in fits])
-        # Between normal distributions: the truth has variance 1, the fitted model SSE / n.
-        twice_kl = n * (np.log(sse / n) + (1 + bias) / (sse / n) - 1)
-        truths_own = n * np.log(2 * np.pi) + error @ error
-        misfit = engine.criteria.value("aic", sse, p) - 2 * p - truths_own
-        losses = [engine.criteria.loss(name, sse, p) for name in CRITERIA]
-        losses.append(np.array([(held_out_errors(fit, each_row)[0] ** 2).sum() for fit in fits]))
-        curves = np.array([twice_kl, misfit + 2 * (p + 1), misfit])
-        return curves, [int(loss.argmin()) for loss in losses]
+    def run(samples: range) -> tuple[np.ndarray, np.ndarray]:
+        numbers = draws.normal(seed, samples, n, 1 + N_PREDICTORS)
+        error = numbers[:, :, :1]
+        x = numbers[:, :, 1:]
+        y = signal * (x[:, :, :TRUE_SIZE] @ np.ones((TRUE_SIZE, 1))) + error
+        return _judge(x, y, error, candidates)
 
-    curves, picks = zip(*repeat(trial, repeats, seed), strict=True)
-    return Truth(n, np.array(curves), np.array(picks))
+    batches = in_batches(run, repeats, sample_size=max(n, 100) * (N_PREDICTORS + 2))
+    choices, curves = zip(*batches, strict=True)
+    return Truth(n, search, np.concatenate(choices), np.concatenate(curves))
+
+
+def _judge(
+    x: np.ndarray, y: np.ndarray, error: np.ndarray, candidates: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each criterion's choice, and the distances of the best candidate of each size."""
+    n = x.shape[1]
+    columns = stacked.centred(np.concatenate([x, y, error], axis=2))
+    left = every_subset.residual_products(columns.mT @ columns, N_PREDICTORS)[:, candidates]
+    sse = left[:, :, 0, 0]
+    residuals_by_error = left[:, :, 0, 1]
+    sizes = np.bitwise_count(candidates).astype(int)
+    criteria = stacked.criteria_of(n, sse, sizes + 1)
+
+    losses = {name: criteria.loss(name, sse, sizes + 1) for name in CRITERIA if name != "cv"}
+    losses["cv"] = _leave_one_out(columns[:, :, :-1], sse, candidates)
+    choices = np.column_stack([candidates[losses[name].argmin(axis=1)] for name in CRITERIA])
+
+    each_size = np.arange(N_PREDICTORS + 1)
+    best = np.column_stack([np.where(sizes == k, sse, np.inf).argmin(axis=1) for k in each_size])
+    sse = np.take_along_axis(sse, best, axis=1)
+    residuals_by_error = np.take_along_axis(residuals_by_error, best, axis=1)
+    true_sse = (error**2).sum(axis=1)
+    # Fitted mean - true mean = error - residual. This is the sum of its squares.
+    gap = true_sse - 2 * residuals_by_error + sse
+    # Between normal distributions: the truth has variance 1, and the fitted model SSE / n.
+    variance = sse / n
+    twice_kl = n * np.log(variance) + (n + gap) / variance - n
+    true_misfit = n * np.log(2 * np.pi) + true_sse
+    aic = criteria.value("aic", sse, each_size + 1) - true_misfit
+    aicc = criteria.value("aicc", sse, each_size + 1) - true_misfit
+    misfit = aic - 2 * (each_size + 2)  # the parameters: the slopes, the intercept and sigma
+    return choices, np.stack([twice_kl, aic, misfit, aicc], axis=2)
+
+
+def _leave_one_out(columns: np.ndarray, sse: np.ndarray, candidates: np.ndarray) -> np.ndarray:
+    """PRESS of each candidate, or infinity where it cannot be the lowest."""
+    press = every_subset.press(columns, _NESTED_MODELS)
+    if len(candidates) > len(_NESTED_MODELS):
+        # PRESS is never below SSE, so the best nested model already rules out many subsets.
+        can_win = (sse < press.min(axis=1, keepdims=True)).any(axis=0)
+        press = every_subset.press(columns, candidates[can_win])
+    return press[:, candidates]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Truth(Experiment):
+    """The result of `ts.simulate.truth`.
+
+    Attributes
+    ----------
+    n : int
+        The number of rows in a sample.
+    search : str
+        "nested" or "subsets".
+    choices : numpy.ndarray
+        The chosen models: samples x criteria, in the order of `table`. Each is a number whose
+        binary digits, from the right, say whether it has x1, x2, and so on.
+    """
+
     _picture = "experiments.truth"
 
     n: int
-    curves: np.ndarray  # samples x (twice_kl, aic, misfit) x sizes
-    picks: np.ndarray  # samples x criteria
+    search: str
+    choices: np.ndarray
+    _curves: np.ndarray  # samples x sizes x DISTANCES
 
     @property
     def table(self) -> pd.DataFrame:
-        signs = {"too_small": -1, "right": 0, "too_large": 1}
-        shares = {name: (np.sign(self.picks - TRUE_SIZE) == s).mean(0) for name, s in signs.items()}
-        return pd.DataFrame(shares, [*CRITERIA, "cv"])
+        """How often each criterion's choice is `too_small`, `right` or `too_large`.
+
+        Too small means that a true predictor is missing. Too large means that all three are there,
+        with others. The row "cv" is leave-one-out cross-validation.
+        """
+        has_true_predictors = (self.choices & _TRUE_MODEL) == _TRUE_MODEL
+        right = self.choices == _TRUE_MODEL
+        outcomes = {
+            "too_small": ~has_true_predictors,
+            "right": right,
+            "too_large": has_true_predictors & ~right,
+        }
+        shares = {name: outcome.mean(axis=0) for name, outcome in outcomes.items()}
+        return pd.DataFrame(shares, list(CRITERIA))
 
     @property
     def distances(self) -> pd.DataFrame:
-        columns = ["twice_kl", "aic", "misfit"]
-        return pd.DataFrame(self.curves.mean(axis=0).T, columns=columns).rename_axis("size")
+        """How far the candidate of each size with the lowest SSE is from the truth, on average.
+
+        `twice_kl` is 2 times the Kullback-Leibler distance, summed over the n rows. `aic`, `aicc`
+        and `misfit` (which is -2 log L) are estimates of it. From each, the true model's own
+        -2 log L is subtracted. This AIC counts sigma as a parameter, as R's does.
+        """
+        return pd.DataFrame(self._curves.mean(axis=0), columns=DISTANCES).rename_axis("size")
 
     @property
     def finding(self) -> str:
-        right, closest = self.table["right"], self.distances["twice_kl"].idxmin()
+        right = self.table["right"].map(digits.percent)
+        if self.search == "nested":
+            candidates = f"{len(_NESTED_MODELS)} nested models, with the true predictors first"
+        else:
+            candidates = f"all {len(_ALL_MODELS)} subsets"
         return (
-            f"The truth has {TRUE_SIZE} terms, and on average the fit of size {closest} is closest "
-            f"to it. AIC finds the true model in {right['aic']:.0%} of samples, and BIC in "
-            f"{right['bic']:.0%}."
+            f"Among {candidates}, AIC chooses the true model in {right['aic']} of the samples, "
+            f"AICc in {right['aicc']} and BIC in {right['bic']}."
         )

@@ -10,6 +10,10 @@ import teachsel as ts
 simulate = ts.simulate
 
 
+def three_se(chance, trials):
+    return 3 * np.sqrt(chance * (1 - chance) / trials)
+
+
 def test_each_noise_predictor_takes_its_share_of_what_is_left():
     """k of them explain k / (n - 1) of the variation on average; here OBP has used one df."""
     r2 = np.array([simulate.noise(10, 22, seed, repeats=2).table["r2"] for seed in range(80)])
@@ -22,7 +26,7 @@ def test_how_often_each_criterion_admits_one_useless_term():
     assert fooled["r2"] == 1
     for name, price in {"aic": 2, "cp": 2, "bic": np.log(500), "adj_r2": 1}.items():
         chance = stats.chi2.sf(price, 1)  # 16% for AIC
-        assert fooled[name] == approx(chance, abs=3 * np.sqrt(chance * (1 - chance) / 2000))
+        assert fooled[name] == approx(chance, abs=three_se(chance, 2000))
 
 
 def test_noise_lifts_r2_and_spoils_predictions():
@@ -40,7 +44,7 @@ def test_bic_finds_the_truth_as_n_grows_and_aic_does_not():
     walks = (np.random.RandomState(0).chisquare(1, (10_000, 5)) - 2).cumsum(axis=1)
     chance = (walks.max(axis=1) < 0).mean()
     assert large["right"][["aic", "cp", "cv"]].tolist() == approx([chance] * 3, abs=0.11)
-    assert large["too_small"].max() == 0 and large.sum(axis=1).tolist() == approx([1] * 5)
+    assert large["too_small"].max() == 0 and large.sum(axis=1).tolist() == approx([1] * 6)
 
 
 def test_aic_tracks_the_kullback_leibler_distance():
@@ -52,16 +56,93 @@ def test_aic_tracks_the_kullback_leibler_distance():
     # AIC falls short by the small-sample term that AICc adds.
     shortfall = 2 * (p + 1) * (p + 2) / (n - p - 2)
     assert distances["aic"].tolist() == approx(expected - shortfall, abs=0.8)
+    assert distances["aicc"].tolist() == approx(expected, abs=0.8)
     assert distances["misfit"].is_monotonic_decreasing
 
 
-@pytest.mark.parametrize("correlation", [0.95, -0.6])
-def test_correlation_inflates_the_slopes_but_not_the_predictions(correlation):
-    result = simulate.collinearity(correlation, n=50, repeats=600)
+def test_aicc_is_unbiased_in_small_samples_where_aic_is_not():
+    distances = simulate.truth(n=20, signal=1, repeats=8000).distances[3:]
+    assert distances["aicc"].tolist() == approx(distances["twice_kl"].tolist(), rel=0.04)
+    assert distances["aic"][8] < distances["twice_kl"][8] / 3
+
+
+def test_a_subset_search_must_refuse_each_of_the_five_useless_predictors():
+    n = 500
+    right = simulate.truth(n, signal=1, repeats=1200, search="subsets").table["right"]
+    for name, price in {
+        "aic": 2,
+        "aicc": 2,
+        "cp": 2,
+        "cv": 2,
+        "bic": np.log(n),
+        "adj_r2": 1,
+    }.items():
+        chance = stats.chi2.cdf(price, 1) ** 5  # 42% for AIC
+        assert right[name] == approx(chance, abs=three_se(chance, 1200) + 0.01)
+
+
+@pytest.mark.parametrize("search", ["nested", "subsets"])
+def test_no_criterion_misses_a_huge_signal_and_bic_misses_a_tiny_one(search):
+    assert simulate.truth(15, 100, search=search).table["too_small"].max() == 0
+    assert simulate.truth(100, 0.001, search=search).table["too_small"]["bic"] > 0.98
+
+
+def test_with_few_rows_to_spare_aic_keeps_the_noise_and_aicc_does_not():
+    result = simulate.noise(useless=37, n=40)
+    assert result.mean_kept["aic"] > 35 and result.mean_kept["aicc"] < 1
+    assert result.table["aicc"].isna().tolist() == [False] * 36 + [True] * 2
+
+
+@pytest.mark.parametrize("n", [20, 1000])
+@pytest.mark.parametrize("correlation", [0, 0.95, -0.6, 0.9999])
+def test_correlation_inflates_the_slopes_but_not_the_predictions(correlation, n):
+    result = simulate.collinearity(correlation, n, repeats=3000)
     vif = 1 / (1 - correlation**2)
-    assert result.variance_ratios.tolist() == approx([vif, vif, 1], rel=0.2)
+    assert result.variance_ratios.tolist() == approx([vif, vif, 1], rel=0.12)
     assert result.variance_ratios["prediction"] == approx(1)
-    assert result.table.loc["uncorrelated", "b1"] == approx(46**-0.5, rel=0.09)
+    slope_variance = 1 / (n - 4)
+    prediction_variance = 1 / n + 2 * (1 + 1 / n) * slope_variance
+    expected = np.sqrt([slope_variance, slope_variance, prediction_variance])
+    assert result.table.loc["uncorrelated"].tolist() == approx(expected, rel=0.07)
+
+
+@pytest.mark.parametrize("n", [20, 100])
+@pytest.mark.parametrize("screen", [0.01, 0.05, 0.5, 1])
+@pytest.mark.parametrize("predictors", [1, 5, 50, 200])
+def test_the_honest_methods_cover_95_percent_at_every_setting(predictors, screen, n):
+    repeats = 300 if predictors > 5 else 3000
+    table = simulate.freedman(predictors, screen, n, repeats=repeats).table
+    for row in table.loc[["no selection", "split"]].query("intervals > 0").itertuples():
+        # The intervals of one fit are correlated, so count each fit only once.
+        n_fits = min(row.intervals, row.fitted * repeats)
+        assert row.coverage == approx(0.95, abs=three_se(0.95, n_fits))
+    # Nothing but the screen decides how many predictors are kept.
+    passing = table["kept"][["same data", "split"]] / predictors
+    assert passing.tolist() == approx(
+        [screen] * 2, abs=1.2 * three_se(screen, repeats * predictors)
+    )
+
+
+def test_few_predictors_and_a_strict_screen():
+    coverage = simulate.freedman(predictors=5, screen=0.05).table["coverage"]
+    assert coverage["no selection"] == approx(0.95, abs=0.02)
+    assert coverage["same data"] < 0.1
+
+
+@pytest.mark.parametrize("screen", [0.01, 0.1, 0.25, 1])
+def test_one_screened_predictor_is_significant_with_chance_5_percent_over_the_screen(screen):
+    row = simulate.freedman(1, screen, n=20, repeats=5000).table.loc["same data"]
+    chance = min(0.05 / screen, 1)
+    assert 1 - row["coverage"] == approx(chance, abs=three_se(chance, row["intervals"]))
+
+
+def test_freedman_says_when_and_why_there_are_no_intervals():
+    crowded = simulate.freedman(200, 0.5, n=40, repeats=20)
+    assert crowded.table["fitted"].tolist() == [0, 0, 0] and len(crowded.notes) == 3
+    assert "too few rows" in crowded.finding and "%" not in crowded.finding
+    assert "no predictor passes" in simulate.freedman(1, 0.001, repeats=2).finding
+    partly = simulate.freedman(50, 0.35, n=40)
+    assert 0 < partly.table["fitted"]["split"] < 1 and "“Split” leaves out" in repr(partly)
 
 
 def test_intervals_cover_unless_the_same_rows_chose_them():
@@ -75,6 +156,22 @@ def test_only_selection_inside_the_folds_agrees_with_fresh_data():
     skill = simulate.leakage(repeats=60).table["skill"]
     assert skill["select first"] > 0.2 and skill["fresh data"] < -0.2
     assert skill["select inside folds"] == approx(skill["fresh data"], abs=0.17)
+
+
+@pytest.mark.parametrize(("keep", "n"), [(1, 20), (5, 30), (10, 200)])
+def test_without_selection_the_errors_are_those_of_theory(keep, n):
+    def expected(rows):
+        return (1 + 1 / rows) * (1 + keep / (rows - keep - 2))
+
+    mspe = simulate.leakage(keep, keep, n, repeats=3000).table["mspe"]
+    assert mspe.tolist() == approx([expected(0.9 * n), expected(0.9 * n), expected(n)], rel=0.025)
+
+
+@pytest.mark.parametrize(("predictors", "keep"), [(10, 1), (10, 10), (500, 1), (500, 10)])
+def test_selection_inside_the_folds_gives_the_true_error_of_a_fit_to_nine_tenths(predictors, keep):
+    inside = simulate.leakage(predictors, keep, n=50, repeats=600).table["mspe"].iloc[1]
+    fresh = simulate.leakage(predictors, keep, n=45, seed=1, repeats=600).table["mspe"].iloc[2]
+    assert inside == approx(fresh, rel=0.05)
 
 
 def test_with_nothing_to_select_nothing_leaks():
@@ -91,6 +188,24 @@ def test_the_noise_yardstick():
     assert models["share"].sum() == approx(1)
     with_champion = models["share"][["Champion" in terms for terms in models["terms"]]]
     assert with_champion.sum() == approx(result.table["share"]["Champion"])
+
+
+def test_samples_that_are_fitted_exactly_are_left_out_or_refused():
+    cement = ts.load("cement")
+    result = simulate.stability("y ~ .", cement)
+    assert len(result.chosen) == 187 and "13 of the 200 samples" in repr(result)
+    assert len(simulate.stability("y ~ .", cement, direction="forward").chosen) == 200
+    with pytest.raises(ts.InputError, match="fits them exactly"):
+        simulate.stability("y ~ .", cement[:7], by="cp", direction="forward", repeats=20)
+
+
+def test_the_finding_names_the_most_common_model():
+    assert "than RD + Playoffs + Champion, in 40%" in simulate.stability().finding
+    assert (
+        "all 20 bootstrap samples choose RD." in simulate.stability("WP ~ RD", repeats=20).finding
+    )
+    salaries = simulate.stability("log(salary) ~ .", ts.load("salaries"), repeats=5)
+    assert "Each of the 5 bootstrap samples chooses a different model" in salaries.finding
 
 
 @pytest.mark.parametrize("name", simulate.__all__)
