@@ -103,7 +103,7 @@ def noise(useless: int = 30, n: int = 40, seed: int = 0) -> Explorer:
                 f"{kept} useless",
                 *(("✗ fooled here", "bad") if kept else ("✓ not fooled here", "good")),
             )
-            for name, kept in zip(result.fooled.index, result.kept[0], strict=True)
+            for name, kept in zip(result.fooled.index, result.kept, strict=True)
         ]
 
     controls = {

@@ -8,19 +8,19 @@ from teachsel.plots import parts
 from teachsel.plots.lettering import write
 from teachsel.plots.scene import Scene
 from teachsel.plots.style import BAD, FAINT, GOOD, INK, MODEL
-from teachsel.simulate.freedman import Freedman, misses
+from teachsel.simulate.freedman import Freedman, misses_zero
 
 _SHOWN = 30  # intervals
 
 
 def scene(result: Freedman) -> Scene:
-    shown = [np.concatenate(method)[:_SHOWN] for method in result.intervals[1:]]
+    shown = [result.tallies[method].examples for method in ("same data", "split")]
     reach = 1.05 * max(np.abs(intervals).max(initial=0.1) for intervals in shown)
 
     def marks(same: Axes, split: Axes, coverage: Axes) -> None:
         for axes, intervals in zip((same, split), shown, strict=True):
             axes.set(xlim=(-reach, reach), ylim=(_SHOWN, -1))
-            rows, missed = np.arange(len(intervals)), misses(intervals)
+            rows, missed = np.arange(len(intervals)), misses_zero(intervals)
             for which, color, marker in ((~missed, MODEL, "o"), (missed, BAD, "X")):
                 low, high = intervals[which].T
                 parts.segments(axes, low, rows[which], high, rows[which], color, lw=1.5)

@@ -4,7 +4,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from teachsel.least_squares.criteria import IN_SAMPLE
 from teachsel.plots import parts
 from teachsel.plots.scene import Scene
 from teachsel.plots.style import BAD, FAINT, HELD_OUT, MODEL
@@ -12,7 +11,7 @@ from teachsel.simulate.noise import Noise
 
 
 def scene(result: Noise) -> Scene:
-    scores = result.scores
+    scores = result.table
     x = np.arange(len(scores["r2"]))
 
     def marks(fit: Axes, error: Axes, fooled: Axes) -> None:
@@ -24,12 +23,12 @@ def scene(result: Noise) -> Scene:
             (error, "mspe", HELD_OUT, "-"),
         ):
             parts.line(axes, x, scores[name], color, ls=style, marker="o", markevery=[-1])
-        names = [parts.SHORT_LABELS[name] for name in IN_SAMPLE]
+        names = [parts.SHORT_LABELS.get(name, name) for name in result.fooled.index]
         parts.share_bars(fooled, names, result.fooled, BAD)
 
     alt = f"R², and training and held-out error, as useless predictors are added. {result.finding}"
     return Scene(
-        _stage, (min(max(result.n - 3, len(x)), max(40, len(x))), len(result.kept)), marks, alt
+        _stage, (min(max(result.n - 3, len(x)), max(40, len(x))), len(result.choices)), marks, alt
     )
 
 

@@ -9,20 +9,18 @@ from teachsel.plots import parts
 from teachsel.plots.lettering import write
 from teachsel.plots.scene import Scene
 from teachsel.plots.style import BAD, FAINT, GOOD, GRID, INK, MODEL
-from teachsel.simulate.truth import CANDIDATES, TRUE_SIZE, Truth
+from teachsel.simulate.truth import N_PREDICTORS, TRUE_SIZE, Truth
 
 
 def scene(result: Truth) -> Scene:
-    sizes, table = np.arange(CANDIDATES + 1), result.table
-    twice_kl, aic, misfit = result.curves.mean(axis=0)
+    sizes, table = np.arange(N_PREDICTORS + 1), result.table
+    twice_kl, aic, misfit, _ = result.distances.to_numpy().T
 
     def marks(distance: Axes, picks: Axes) -> None:
         # Models that lack a strong term are far off the top; the choice is made down here.
         parts.live_y_axis(
             distance, misfit.min() - 3, max(min(twice_kl.max(), 45), twice_kl[-1]) + 4
         )
-        for sample in result.curves[:15, 0]:
-            parts.line(distance, sizes, sample, GOOD, lw=0.6, alpha=0.3)
         parts.line(distance, sizes, misfit, FAINT, ls=":")
         parts.line(distance, sizes, twice_kl, GOOD, marker="s", ms=5)
         parts.line(distance, sizes, aic, MODEL, ls="--", marker="o", ms=4)
@@ -30,7 +28,7 @@ def scene(result: Truth) -> Scene:
         rows, shares = np.arange(len(table)), table.to_numpy()
         ends = shares.cumsum(axis=1)
         picks.set_ylim(len(table) - 0.5, -0.5)
-        names = [parts.SHORT_LABELS[name] for name in table.index]
+        names = [parts.SHORT_LABELS.get(name, name) for name in table.index]
         write(picks, 0, rows, names, 1, (-4, 0))
         for end, share, color in zip(ends.T, shares.T, (FAINT, GOOD, BAD), strict=True):
             parts.boxes(
@@ -50,7 +48,7 @@ def scene(result: Truth) -> Scene:
             )
 
     alt = f"Distance from the truth by model size, and each criterion's picks. {result.finding}"
-    return Scene(_stage, (len(result.picks),), marks, alt)
+    return Scene(_stage, (len(result.choices),), marks, alt)
 
 
 def _stage(figure: Figure, samples: int) -> list[Axes]:
@@ -63,7 +61,7 @@ def _stage(figure: Figure, samples: int) -> list[Axes]:
         36,
     )
     distance.set_yticks([])
-    parts.size_axis(distance, 0, CANDIDATES)
+    parts.size_axis(distance, 0, N_PREDICTORS)
     up = distance.get_xaxis_transform()
     parts.boxes(distance, TRUE_SIZE - 0.3, 0, TRUE_SIZE + 0.3, 1, GRID, transform=up)
     write(distance, TRUE_SIZE, 0.04, ["true size"], color=INK, transform=up)
