@@ -19,6 +19,7 @@ MAX_REPEATS = 1_000
 _MAX_SEED = 2**32 - 1 - MAX_REPEATS  # each repeat of a holdout takes the next seed
 _HOLDOUT_TRAINING_SHARE = 0.8
 _NEVER_HELD_OUT = -1
+_BY_GROUP = "By-group"
 
 # What a user may give as folds=: a number, a scheme, a column's name, or a label for each row.
 FoldsOption: TypeAlias = int | str | Sequence[Hashable] | np.ndarray | pd.Series | pd.Index
@@ -45,6 +46,11 @@ class Folds:
         codes = np.zeros(n, dtype=int)
         codes[training_rows(n, _HOLDOUT_TRAINING_SHARE, seed)] = _NEVER_HELD_OUT
         return cls(codes, pd.RangeIndex(1, 2), "Holdout")
+
+    @property
+    def by_group(self) -> bool:
+        """Whether the user's own labels made the folds."""
+        return self.scheme == _BY_GROUP
 
     @cached_property
     def held_out(self) -> np.ndarray:
@@ -141,7 +147,7 @@ def _by_label(data: pd.DataFrame, kept: np.ndarray, folds: FoldsOption) -> Folds
             "Every row has the same fold label, so no rows would be left to train on. "
             "Use at least two labels."
         )
-    return Folds(codes, pd.Index(names), "By-group")
+    return Folds(codes, pd.Index(names), _BY_GROUP)
 
 
 def _labels(data: pd.DataFrame, folds: FoldsOption) -> pd.Index:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from teachsel.design.design import Design
+from teachsel.errors import InputError, listed
 from teachsel.least_squares.engine import Fit, LeastSquares
 from teachsel.progress import counted
 from teachsel.validation.folds import Folds
@@ -30,7 +31,13 @@ class Fold:
     """The training rows and the held-out rows of one fold."""
 
     design: Design
-    held_out: np.ndarray  # positions among the design's rows
+    folds: Folds
+    number: int  # from 0
+
+    @property
+    def held_out(self) -> np.ndarray:
+        """Positions among the design's rows."""
+        return self.folds.members[self.number]
 
     @cached_property
     def train(self) -> np.ndarray:
@@ -58,9 +65,25 @@ class Fold:
 
     def result(self, fit: Fit) -> FoldResult:
         """The result of a least-squares fit from `engine`."""
+        if self.folds.by_group:
+            self._require_predictable_group(fit)
         design = self._relearnt if self.design.learns_from_rows else self.design
         predictions = design.predict(fit, self.x_held_out, self._held_out_labels)
         return FoldResult(predictions, fit.sse, design.names(fit.terms))
+
+    def _require_predictable_group(self, fit: Fit) -> None:
+        """A level that only one group has need not be rare, so the usual advice would be wrong."""
+        problem = fit.unpredictable(self.x_held_out)
+        if problem is None:
+            return
+        _, dependency = problem
+        positions = self.engine.term_of_column[[dependency.column, *dependency.weights]]
+        terms = listed(self.design.names(np.unique(positions)))
+        raise InputError(
+            f"The group {self.folds.names[self.number]} can't be predicted from the other groups: "
+            f"it has values of {terms} that no other group has. Leave {terms} out of the model, "
+            "or use other folds."
+        )
 
     @cached_property
     def _held_out_labels(self) -> pd.Index:
@@ -111,7 +134,7 @@ def refit_folds(
     numbers = range(len(folds.sizes)) if only is None else only
     repeats: dict[Key, Repeat] = {}
     for number in counted(numbers, "folds"):
-        fold = Fold(design, folds.members[number])
+        fold = Fold(design, folds, number)
         results = fit_methods(fold)
         if number == numbers[0]:
             repeats = {key: Repeat.empty(folds) for key in results}

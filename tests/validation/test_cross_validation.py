@@ -144,3 +144,9 @@ def test_a_row_that_no_other_can_predict_is_named(select):
         data = MIXED.assign(g=MIXED["g"].mask(MIXED.index == 4, level))
         with refused(f"Row 4 can't be predicted: its g is '{level}'"):
             ts.cross_validate("y ~ x + g", data, folds=5, select=select)
+
+
+@pytest.mark.parametrize("function", [ts.cross_validate, ts.cv_by_size])
+def test_a_level_that_only_one_group_has_is_not_called_rare(function):
+    with refused("The group Biscoe can't be predicted.*Leave species out"):
+        function("body_mass_g ~ species + sex", ts.load("penguins"), folds="island")
