@@ -146,7 +146,7 @@ class FoldsExplorer(Explorer):
         cv, fold = self.result, self._fold
         if fold is None:
             return picture.scene(cv)
-        trained = Fold(cv.design, cv.repeats[0].folds, fold).engine.fit(cv.fit.terms)
+        trained = Fold(cv.design, cv.repeats[0].folds.members[fold]).engine.fit(cv.fit.terms)
         return picture.scene(cv, fold, trained.predict(self._design.engine.x))
 
     def _code(self) -> str:

@@ -31,13 +31,8 @@ class Fold:
     """The training rows and the held-out rows of one fold."""
 
     design: Design
-    folds: Folds
-    number: int  # from 0
-
-    @property
-    def held_out(self) -> np.ndarray:
-        """Positions among the design's rows."""
-        return self.folds.members[self.number]
+    held_out: np.ndarray  # positions among the design's rows
+    group: Hashable = None  # the fold's label, if the user's own labels made the folds
 
     @cached_property
     def train(self) -> np.ndarray:
@@ -65,7 +60,7 @@ class Fold:
 
     def result(self, fit: Fit) -> FoldResult:
         """The result of a least-squares fit from `engine`."""
-        if self.folds.by_group:
+        if self.group is not None:
             self._require_predictable_group(fit)
         design = self._relearnt if self.design.learns_from_rows else self.design
         predictions = design.predict(fit, self.x_held_out, self._held_out_labels)
@@ -80,7 +75,7 @@ class Fold:
         positions = self.engine.term_of_column[[dependency.column, *dependency.weights]]
         terms = listed(self.design.names(np.unique(positions)))
         raise InputError(
-            f"The group {self.folds.names[self.number]} can't be predicted from the other groups: "
+            f"The group {self.group} can't be predicted from the other groups: "
             f"it has values of {terms} that no other group has. Leave {terms} out of the model, "
             "or use other folds."
         )
@@ -134,7 +129,8 @@ def refit_folds(
     numbers = range(len(folds.sizes)) if only is None else only
     repeats: dict[Key, Repeat] = {}
     for number in counted(numbers, "folds"):
-        fold = Fold(design, folds, number)
+        group = folds.names[number] if folds.by_group else None
+        fold = Fold(design, folds.members[number], group)
         results = fit_methods(fold)
         if number == numbers[0]:
             repeats = {key: Repeat.empty(folds) for key in results}
