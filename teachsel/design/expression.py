@@ -1,148 +1,125 @@
-"""Work out an expression in a formula, such as log(x) or I(x - mean(x)).
+"""An expression in a formula, such as log(x) or I(x - mean(x)).
 
-A row's value may depend on other rows only through what is learnt from the fitted rows and kept.
-Otherwise new rows would be centred on their own mean, and predicted wrongly.
+Python computes it, once we have checked that it holds only columns, constants, arithmetic,
+comparisons and the functions that a formula may call.
 """
 
 import ast
-import operator
-from functools import partial, reduce
-from typing import Any
+from collections.abc import Callable, Mapping
+from functools import reduce
 
 import numpy as np
-import pandas as pd
 
-from teachsel.errors import InputError, unknown
+from teachsel.design import functions
+from teachsel.design.functions import Categories, Summary, Transform, Values
+from teachsel.design.placeholders import PLACEHOLDER
+from teachsel.errors import InputError
 
-MAX_DEGREE = 100
-
-
-def categories(values: Any) -> pd.Categorical:
-    levels = pd.Categorical(values)
-    # 4 and 4.0 are one level: a missing value turns a column of integers into floats.
-    whole = levels.categories.dtype.kind == "f"
-    return levels.rename_categories(lambda level: str(level).removesuffix(".0" * whole))
-
-
-def _log(x: Any, base: Any = np.e) -> Any:
-    return np.log(x) / np.log(base)
-
-
-_OPERATORS: dict[type, Any] = {
-    **{ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide},
-    **{ast.Pow: np.power, ast.Mod: np.mod, ast.FloorDiv: np.floor_divide},
-    **{ast.USub: np.negative, ast.UAdd: np.positive, ast.Not: np.logical_not},
-    **dict.fromkeys([ast.BitAnd, ast.And], np.logical_and),
-    **dict.fromkeys([ast.BitOr, ast.Or], np.logical_or),
-    **{ast.Eq: operator.eq, ast.Lt: operator.lt, ast.LtE: operator.le},
-    **{ast.NotEq: operator.ne, ast.Gt: operator.gt, ast.GtE: operator.ge},
+_ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow, ast.Mod, ast.FloorDiv)
+_COMPARISONS = (ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+_LOGIC: dict[type, str] = {
+    ast.BitAnd: "logical_and",
+    ast.And: "logical_and",
+    ast.BitOr: "logical_or",
+    ast.Or: "logical_or",
 }
-_ROW_BY_ROW: dict[str, Any] = {  # and any of NumPy's ufuncs
-    "I": lambda x: x,
-    "Treatment": lambda reference: reference,
-    **dict.fromkeys(["log", "ln"], _log),
-    **dict.fromkeys(["where", "ifelse"], lambda test, yes, no: np.where(test, yes, no)),
-    "clip": lambda x, low, high: np.clip(x, low, high),
-    "round": lambda x, decimals=0: np.round(x, decimals),
-    "isin": lambda x, values: np.isin(x, values),
+_USUAL = "I, C, log, sqrt, exp, abs, poly, bs, center, scale, where"
+_NAMESPACE = {
+    "__builtins__": {},
+    "as_numbers": functions.as_numbers,
+    **functions.UFUNCS,
+    **functions.ROW_BY_ROW,
 }
-_SUMMARIES: dict[str, Any] = {
-    **{name: getattr(np, name) for name in ("mean", "median", "quantile", "min", "max", "std")},
-    "sd": partial(np.std, ddof=1),
-}
-_TRANSFORMS = ("center", "scale", "poly", "bs")  # formulaic's
-_CATEGORIES = ("C", "factor", "relevel")
-_TAKE_TEXT = (*_CATEGORIES, "I", "Treatment", "where", "ifelse", "isin")
-_USUAL = ("I", "C", "log", "sqrt", "exp", "abs", "poly", "bs", "center", "scale", "where")
 
 
-def work_out(expression: str, columns: dict[str, Any], learnt: dict[str, Any]) -> Any:
-    """The expression's values. `learnt` is filled by the first call, and used by later ones."""
+class Expression:
+    """A checked expression. What it learns from the first rows, it applies to all later ones."""
 
-    def value(node: ast.expr) -> Any:
+    def __init__(self, source: str) -> None:
+        # Each call of a function that learns has an object of its own, under a name of its own.
+        self._learners: dict[str, Callable[..., object]] = {}
+        self._source = ast.unparse(self._checked(ast.parse(source, mode="eval").body))
+
+    def __call__(self, columns: Mapping[str, Values]) -> object:
+        with np.errstate(all="ignore"):  # The caller names the row of a value that isn't finite.
+            return eval(self._source, _NAMESPACE, {**columns, **self._learners})
+
+    @property
+    def learnt(self) -> list[str]:
+        """The functions that learn numbers from the rows, inner ones first."""
+        learners = self._learners.values()
+        return [each.name for each in learners if isinstance(each, Summary | Transform)]
+
+    def _checked(self, node: ast.expr) -> ast.expr:
+        """The node, if a formula may hold it, with every input of arithmetic made a float."""
         match node:
-            case ast.Constant(constant):
-                return constant
-            case ast.Name(name) if name in columns:
-                return columns[name]
+            case ast.Constant() | ast.UnaryOp(ast.USub(), ast.Constant()):
+                return node
+            case ast.Name(name) if PLACEHOLDER.fullmatch(name):
+                return node
             case ast.Attribute(ast.Name("np"), "pi" | "e" as name):
-                return getattr(np, name)
+                return ast.Constant(getattr(np, name))
             case ast.List(items) | ast.Tuple(items):
-                return list(map(value, items))
-            case ast.UnaryOp(sign, x) if type(sign) in _OPERATORS:
-                return _OPERATORS[type(sign)](_numbers(value(x)))
-            case ast.BinOp(a, sign, b) if type(sign) in _OPERATORS:
-                return _OPERATORS[type(sign)](_numbers(value(a)), _numbers(value(b)))
-            case ast.BoolOp(sign, parts):
-                return reduce(_OPERATORS[type(sign)], (_numbers(value(part)) for part in parts))
-            case ast.Compare(a, [sign], [b]) if type(sign) in _OPERATORS and not _joins(a, b):
-                return _OPERATORS[type(sign)](value(a), value(b))
-            case ast.Compare():
-                raise InputError("put brackets around each comparison, as in (a > 1) & (b < 2).")
-            case ast.Call(function, inputs, keywords):
-                options = {str(keyword.arg): value(keyword.value) for keyword in keywords}
-                state = learnt.setdefault(ast.unparse(node), {})
-                return _call(ast.unparse(function), list(map(value, inputs)), options, state)
+                return ast.List([self._checked(item) for item in items], ast.Load())
+            case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, x):
+                return ast.UnaryOp(sign, self._numbers(x))
+            case ast.UnaryOp(ast.Not(), x):
+                return _call("logical_not", self._numbers(x))
+            case ast.BinOp(left, sign, right) if isinstance(sign, _ARITHMETIC):
+                return ast.BinOp(self._numbers(left), sign, self._numbers(right))
+            case ast.BinOp(left, sign, right) if type(sign) in _LOGIC:
+                return _call(_LOGIC[type(sign)], self._numbers(left), self._numbers(right))
+            case ast.BoolOp(word, parts):
+                tests = map(self._numbers, parts)
+                return reduce(lambda left, right: _call(_LOGIC[type(word)], left, right), tests)
+            case ast.Compare(left, [sign], [right]) if isinstance(sign, _COMPARISONS):
+                if not (_is_logic(left) or _is_logic(right)):
+                    return ast.Compare(self._checked(left), [sign], [self._checked(right)])
+            case ast.Call():
+                return self._checked_call(node)
+        if isinstance(node, ast.Compare):
+            raise InputError("put brackets around each comparison, as in (a > 1) & (b < 2).")
         raise InputError("a formula can't do that. Make it a column of the table first.")
 
-    return value(ast.parse(expression, mode="eval").body)
+    def _numbers(self, node: ast.expr) -> ast.expr:
+        return _call("as_numbers", self._checked(node))
+
+    def _checked_call(self, call: ast.Call) -> ast.expr:
+        name = ast.unparse(call.func)
+        for module in ("np.", "numpy.", "math."):
+            name = name.removeprefix(module)
+        inputs = [self._checked(each) for each in call.args]
+        options = [ast.keyword(each.arg, self._checked(each.value)) for each in call.keywords]
+        if inputs and name not in functions.TAKE_TEXT:
+            inputs[0] = _call("as_numbers", inputs[0])
+
+        if name in functions.SUMMARIES:
+            name = self._add_learner(Summary(name))
+        elif name in functions.TRANSFORMS:
+            name = self._add_learner(Transform(name))
+        elif name in functions.CATEGORIES:
+            name = self._add_learner(Categories())
+        elif name not in functions.ROW_BY_ROW:
+            if name not in functions.UFUNCS:
+                raise InputError(
+                    f"formulas have no function {name}(). Make it a column of the table first, "
+                    f"or use one of {_USUAL}."
+                )
+            # NumPy would write its result over an extra input.
+            if options or len(inputs) != functions.UFUNCS[name].nin:
+                raise TypeError(name)
+        return ast.Call(ast.Name(name, ast.Load()), inputs, options)
+
+    def _add_learner(self, learner: Callable[..., object]) -> str:
+        name = f"learner{len(self._learners)}"
+        self._learners[name] = learner
+        return name
 
 
-def _joins(*sides: ast.expr) -> bool:
+def _call(name: str, *inputs: ast.expr) -> ast.expr:
+    return ast.Call(ast.Name(name, ast.Load()), list(inputs), [])
+
+
+def _is_logic(node: ast.expr) -> bool:
     """Python, unlike R, reads a > 1 & b as a > (1 & b)."""
-    return any(isinstance(getattr(side, "op", None), ast.BitAnd | ast.BitOr) for side in sides)
-
-
-def _numbers(values: Any) -> np.ndarray:
-    """As floats, so that True + True is 2."""
-    if isinstance(values, pd.Categorical) or np.asarray(values).dtype.kind in "OU":
-        raise InputError("it needs numbers, not text or categories.")
-    return np.asarray(values, dtype=float)
-
-
-def _call(name: str, inputs: list[Any], options: dict[str, Any], state: dict[str, Any]) -> Any:
-    name = name.removeprefix("np.").removeprefix("numpy.").removeprefix("math.")
-    ufunc = getattr(np, name, None)
-    known = [*_ROW_BY_ROW, *_SUMMARIES, *_TRANSFORMS, *_CATEGORIES]
-    if name not in known and not (isinstance(ufunc, np.ufunc) and ufunc.signature is None):
-        advice = "Make it a column of the table first, or use one of"
-        raise InputError(f"formulas have no function {name}(). {advice} {', '.join(_USUAL)}.")
-    if inputs and name not in _TAKE_TEXT:
-        inputs[0] = _numbers(inputs[0])
-    if name in _CATEGORIES:
-        return _with_reference(state, *inputs, **options)
-    if name in _TRANSFORMS:
-        return _transform(name, inputs, options, state)
-    if name in _SUMMARIES:
-        if not state:
-            state["value"] = _SUMMARIES[name](*inputs, **options)
-        return state["value"]
-    if name in _ROW_BY_ROW:
-        return _ROW_BY_ROW[name](*inputs, **options)
-    if options or len(inputs) != getattr(np, name).nin:  # NumPy would write to an extra input.
-        raise TypeError(name)
-    return getattr(np, name)(*inputs)
-
-
-def _with_reference(state: dict[str, Any], values: Any, ref: object = None) -> pd.Categorical:
-    levels = categories(values)
-    names = list(levels.categories)
-    if ref is not None and str(ref) not in state.setdefault("levels", names):
-        raise unknown("level", ref, names)
-    return levels.reorder_categories(sorted(names, key=lambda name: name != str(ref)))
-
-
-def _transform(name: str, inputs: list[Any], options: dict[str, Any], state: dict[str, Any]) -> Any:
-    from formulaic.transforms import TRANSFORMS
-
-    if name in ("poly", "bs") and inputs and "checked" not in state:
-        size = inputs[1] if len(inputs) > 1 else options.get("df", options.get("degree", 1))
-        most = min(len(np.unique(inputs[0])) - 1, MAX_DEGREE)
-        if not isinstance(size, int) or not 1 <= size <= most:
-            raise InputError(f"give one column and a whole number, which here is at most {most}.")
-        state["checked"] = True
-    if name == "bs":
-        options.setdefault("extrapolation", "extend")  # as R does
-    values = TRANSFORMS[name](*inputs, **options, _state=state)
-    values = getattr(values, "__wrapped__", values)
-    return np.column_stack(list(values.values())) if isinstance(values, dict) else values
+    return isinstance(node, ast.BinOp) and type(node.op) in _LOGIC
