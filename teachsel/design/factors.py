@@ -115,13 +115,13 @@ class FactorReader:
                 self._expressions[factor.code] = Expression(factor.expression)
             values = self._expressions[factor.code](inputs)
             return pd.Categorical(values) if is_text(values) else np.asarray(values)
-        except ValueError as error:
-            raise InputError(f"Can't compute {factor.name}: {error}") from error
-        except (TypeError, SyntaxError, ArithmeticError, RecursionError) as error:
+        except (TypeError, SyntaxError, ArithmeticError, LookupError, RuntimeError) as error:
             raise InputError(
                 f"Can't compute {factor.name}: check how many inputs each function takes, and "
                 "which are numbers or text."
             ) from error
+        except ValueError as error:
+            raise InputError(f"Can't compute {factor.name}: {error}") from error
 
     def _in_known_levels(self, factor: Factor, values: pd.Categorical, rows: pd.Index) -> Values:
         if factor.code not in self.levels:

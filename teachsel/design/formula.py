@@ -156,8 +156,7 @@ def parse(formula: str, data: pd.DataFrame, exclude: Sequence[str] = ()) -> Form
     else:
         from teachsel.design.operators import expand
 
-        left_out = set(map(placeholder, range(len(names)))).difference(dot) if DOT in right else ()
-        expansion = expand(code.replace(DOT, _sum_of(dot)), formula, frozenset(left_out))
+        expansion = expand(code, formula, tuple(dot))
         response = expansion.response
         terms = expansion.terms
         nesting = expansion.nesting
@@ -191,11 +190,6 @@ def _other_columns(
         else:
             taken.append(placeholder(position))
     return taken, notes
-
-
-def _sum_of(columns: list[str]) -> str:
-    """The columns in brackets. The first + makes a sum even of one column, so .^2 is allowed."""
-    return f"(+ {' + '.join(columns) or 1})"
 
 
 def _factor(expression: str, names: list[str]) -> Factor:

@@ -52,7 +52,8 @@ class ModelMatrix:
 
         interactions = [term for term in terms if formula.terms[term].is_interaction]
         self._check_overlap(interactions)
-        crossed = self._interactions(interactions, n_rows)
+        with np.errstate(over="ignore"):  # The design names a column that is too large.
+            crossed = self._interactions(interactions, n_rows)
         groups = [
             crossed[term] if term in crossed else self._main_effect(formula.terms[term].factors[0])
             for term in terms
@@ -79,11 +80,18 @@ class ModelMatrix:
         ]
 
     def _interactions(self, terms: list[int], n_rows: int) -> dict[int, list[Column]]:
-        # g:h without g or h has an indicator for each cell. The intercept stands for the first.
-        cells = [term for term in terms if self._is_cells(term)]
-        columns = {term: self._cross([term], "0", n_rows)[term][1:] for term in cells}
+        columns = {}
+        for position in terms:
+            term = self._formula.terms[position]
+            if all(self._is_plain(factor) for factor in term.factors):
+                # A product of numbers needs no coding, and .^2 may ask for hundreds of them.
+                product = math.prod(self._values[factor.code][:, 0] for factor in term.factors)
+                columns[position] = [Column(term.code, np.asarray(product))]
+            elif not self._number_factors(term) and not self._formula.margins[position]:
+                # g:h alone has an indicator for each cell. The intercept stands for the first.
+                columns[position] = self._cross([position], "0", n_rows)[position][1:]
 
-        others = [term for term in terms if term not in cells]
+        others = [position for position in terms if position not in columns]
         if others:
             columns |= self._cross(others, "1", n_rows)
         return columns
@@ -164,9 +172,9 @@ class ModelMatrix:
     def _number_factors(self, term: Term) -> frozenset[str]:
         return frozenset(factor.code for factor in term.factors if self._n_levels(factor) < 2)
 
-    def _is_cells(self, term: int) -> bool:
-        has_numbers = self._number_factors(self._formula.terms[term])
-        return not has_numbers and not self._formula.margins[term]
+    def _is_plain(self, factor: Factor) -> bool:
+        """Whether the factor is one column of numbers."""
+        return self._n_levels(factor) == 0 and self._values[factor.code].shape[1] == 1
 
     def _check_overlap(self, interactions: list[int]) -> None:
         """Refuse g:x + h:x without x.

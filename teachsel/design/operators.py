@@ -13,7 +13,7 @@ from formulaic.errors import FormulaicError
 from formulaic.parser import DefaultFormulaParser
 from formulaic.parser.types import ASTNode, Token
 
-from teachsel.design.placeholders import PLACEHOLDER
+from teachsel.design.placeholders import DOT, PLACEHOLDER
 from teachsel.errors import InputError
 
 MAX_PRODUCTS = 30_000  # formulaic forms every product before it merges the equal ones
@@ -33,13 +33,13 @@ class Expansion:
 
 
 @lru_cache(maxsize=64)
-def expand(code: str, typed: str, left_out: frozenset[str]) -> Expansion:
+def expand(code: str, typed: str, dot: tuple[str, ...]) -> Expansion:
     """Expand `code`, which is the formula `typed` with placeholders.
 
-    `left_out` holds the columns that `.` did not take. Removing one of them is no mistake.
+    `dot` holds the placeholders that `.` stands for.
     """
     try:
-        return _expand(code, typed, left_out)
+        return _expand(code, typed, dot)
     # formulaic raises the last two for empty brackets.
     except (FormulaicError, SyntaxError, AttributeError, StopIteration) as error:
         raise InputError(
@@ -49,11 +49,20 @@ def expand(code: str, typed: str, left_out: frozenset[str]) -> Expansion:
         ) from error
 
 
-def _expand(code: str, typed: str, left_out: frozenset[str]) -> Expansion:
+def _expand(code: str, typed: str, dot: tuple[str, ...]) -> Expansion:
+    left_out: set[str] = set()
+    if DOT in code:
+        if any(DOT in str(token) and token != DOT for token in _PARSER.get_tokens(code)):
+            raise InputError(f"In {typed!r}, a function can't take the dot. Name each column.")
+        # In "y ~ . - id", the dot may have left id out already. That is no mistake.
+        left_out = {match[0] for match in PLACEHOLDER.finditer(code)}.difference(dot)
+        # The first + makes a sum even of one column, so that .^2 is never taken for x^2.
+        code = code.replace(DOT, f"(+ {' + '.join(dot) or 1})")
+
     tree = _PARSER.get_ast(code)
-    if not isinstance(tree, ASTNode) or _symbol(tree) != "~":
+    if _symbol(tree) != "~" or len(_operands(tree)) != 2:
         raise SyntaxError(code)
-    response, predictors = tree.args
+    response, predictors = _operands(tree)
     if isinstance(response, ASTNode):
         raise InputError(f"{typed!r} needs one response. For arithmetic, write I(a - b) ~ ...")
 
@@ -128,7 +137,7 @@ def _is_power(operation: Node) -> bool:
     return False
 
 
-def _removes_nothing(operation: Node, left_out: frozenset[str]) -> bool:
+def _removes_nothing(operation: Node, left_out: set[str]) -> bool:
     if _symbol(operation) != "-":
         return False
     *before, after = _operands(operation)

@@ -19,7 +19,7 @@ _WORD = re.compile(
       | Q\(\s*(?P<mark>["'])(?P<in_q>.*?)(?P=mark)\s*\)     # Q("a b"), as in statsmodels
       | "[^"]*" | '[^']*'                                   # text
       | (?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?![\w.])          # a number
-      | %in% | [\^{}−∼˜]                                    # a symbol with another spelling
+      | %in% | [\^{}−∼˜]                                    # a symbol that formulaic lacks
       | (?P<bare>[\w.]++)(?!\s*(?:\(|=[^=]))                # a name
       | [\w.]+                                              # a function or an option
     """,
@@ -28,7 +28,6 @@ _WORD = re.compile(
 _SPELLINGS = {
     # As R users type them
     "^": "**",
-    "%in%": ":",
     "as.factor": "factor",
     # As formulaic's users do
     "{": "I(",
@@ -63,6 +62,11 @@ def with_placeholders(formula: str, names: list[str], rows: pd.Index) -> str:
     positions = {name: position for position, name in enumerate(names)}
 
     def replace(word: re.Match[str]) -> str:
+        if word[0] == "%in%":  # formulaic would read it, but not as R does.
+            raise InputError(
+                "Formulas here have no %in%. For x nested within g, write g / x. For the "
+                'interaction alone, write g:x. To test for some levels, write isin(g, ["a", "b"]).'
+            )
         if word["bare"] == ".":
             return DOT
         name = word["in_q"] or word["bare"]

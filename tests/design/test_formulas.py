@@ -1,11 +1,16 @@
 """What students type: each formula means what it seems to, or is refused with the reason."""
 
+import pickle
+
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 from tables import MIXED, refused
 
 import teachsel as ts
+from teachsel.design.design import Design
+from teachsel.design.formula import parse
 
 x, z, g = MIXED["x"], MIXED["z"], MIXED["g"]
 
@@ -50,6 +55,10 @@ def test_terms(formula, terms):
         ("I(x > 2 or not z > 0)", (x > 2) | (z <= 0)),
         ("np.where(z > 0, 'up', 'down')", z > 0),
         ("center(x)", x - x.mean()),
+        ("I((x - mean(x)) * (x - mean(x)))", (x - x.mean()) ** 2),
+        ("I(scale(x)**2)", ((x - x.mean()) / x.std()) ** 2),
+        ("round(100 * x, -1)", (100 * x).round(-1)),
+        ("isin(g, ['a', '~'])", g == "a"),
         ("I((x - np.mean(x))**2)", (x - x.mean()) ** 2),
         ("I((x - mean(x)) / sd(x))", (x - x.mean()) / x.std()),
         ("I(x > np.median(x))", x > x.median()),
@@ -91,6 +100,18 @@ def test_an_expression_is_worked_out_alike_for_fitted_and_new_rows(term, column)
         ("y ~ poly(x, 0)", "at most 29"),
         ("y ~ C(g, Treatment('q'))", "no level 'q'"),
         ("y ~ data$x", "no column 'data'"),
+        ("y ~ (x + 1)^2", r"power inside I\(\)"),
+        ("y ~ . - log(x)", "removes a term that isn't there"),
+        ("y ~ x:y", "both response and predictor"),
+        ("y ~ log(.)", "can't take the dot"),
+        ("y ~ x %in% g", "write g / x"),
+        ("y ~ C(k):x + g:x", "Add the term x"),
+        ("y ~ g:C(k) + g:I(z > 0)", "Add the term g"),
+        ("y ~ exp(200 * x):exp(201 * x)", "Change its units"),
+        ("y ~ .^12", "too many interactions"),
+        ("y ~ I(9**9**9 * x)", "not a finite number"),
+        *[(f"y ~ {term}", "how many inputs") for term in ("min(x, 2)", "C(poly(x, 2))")],
+        *[(f"y ~ {term}", "Make it a column") for term in ("print(x)", "I(lambda: x)")],
     ],
 )
 def test_mistakes(formula, message):
@@ -102,3 +123,40 @@ def test_mistakes(formula, message):
 def test_an_awkward_name_needs_backticks(name):
     with refused("Put backticks around"):
         ts.fit(f"y ~ {name}", MIXED.rename(columns={"x": name}))
+
+
+def test_a_ratio_of_numbers_held_as_text_is_not_taken_for_nesting():
+    with refused(r"ratio inside I\(\)"):
+        ts.fit("y ~ x / z", MIXED.assign(x=[f"${value}" for value in x]))
+
+
+def test_a_long_sum_is_not_too_deep():
+    wide = pd.DataFrame(np.random.RandomState(0).rand(5, 1000)).add_prefix("x")
+    assert len(parse("log(x0) ~ " + " + ".join(wide.columns[1:]), wide).terms) == 999
+
+
+def test_the_dot_skips_excluded_columns_unless_they_are_named():
+    assert Design("y ~ .", MIXED, exclude="k").engine.names == ["x", "z", "g"]
+    assert Design("y ~ . - k", MIXED, exclude="k").engine.names == ["x", "z", "g"]
+    assert "k" in Design("y ~ . + k", MIXED, exclude=["k"]).engine.names
+
+
+@pytest.mark.parametrize(
+    "right",
+    [
+        *["x * g", "log(x)", "C(k)", "poly(x, 2)", "scale(x)", "bs(x, df=5)", "center(x):z"],
+        *["I(x > median(x))", "I(center(x)**2)", "poly(log(x - min(x) + 1), 2)"],
+    ],
+)
+def test_a_design_learns_from_rows_when_other_rows_would_change_the_fit(right):
+    formula = f"y ~ {right}"
+    whole = Design(formula, MIXED)
+    rows = np.flatnonzero((x > x.min() + 0.3).to_numpy())
+    reused = whole.engine.on_rows(rows).full.sse
+    rebuilt = Design(formula, MIXED.iloc[rows]).engine.full.sse
+    assert whole.learns_from_rows == (reused != approx(rebuilt))
+
+
+def test_a_model_survives_pickling():
+    model = ts.fit("log(y) ~ bs(x, df=4) + C(k) * z + I(z > mean(z))", MIXED)
+    assert pickle.loads(pickle.dumps(model)).mspe(MIXED[:3]) == model.mspe(MIXED[:3])
