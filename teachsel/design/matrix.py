@@ -200,7 +200,8 @@ class ModelMatrix:
 
     def _check_size(self, terms: Sequence[int], n_rows: int) -> None:
         """Refuse a matrix that is too large, before any of it is built."""
-        present = {term.parts for term in self._formula.terms} | {frozenset()}
+        present = {term.parts for term in self._formula.terms}
+        present.add(frozenset())  # the intercept
 
         def width(factor: Factor, term: Term) -> int:
             n_levels = self._n_levels(factor)
