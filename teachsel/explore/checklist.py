@@ -12,6 +12,8 @@ from teachsel.explore import markup
 from teachsel.explore.controls import button, row
 from teachsel.least_squares.engine import Terms
 
+_ROW_HEIGHT = 1.6  # em, as in widgets.css
+
 
 class Checklist(traitlets.HasTraits):
     value: Any = traitlets.Any(())
@@ -19,25 +21,26 @@ class Checklist(traitlets.HasTraits):
     def __init__(self, design: Design, ticked: str | Sequence[str] | None, rows: int) -> None:
         """None ticks every term. The list scrolls beyond `rows` rows."""
         super().__init__()
-        self._design, self._syncing = design, False
+        self._design = design
+        self._syncing = False
         names = design.engine.names
-        self.boxes: list[widgets.Checkbox] = []
-        for name in names:
-            # Each widget would otherwise open two more, for its own layout and style.
-            shared = (
-                {"layout": self.boxes[0].layout, "style": self.boxes[0].style} if self.boxes else {}
-            )
-            self.boxes.append(widgets.Checkbox(indent=False, **shared, **_label(name)))
-            self.boxes[-1].observe(self._clicked, "value")
-        self.caption = widgets.HTML(markup.text("Terms", "ts-caption"))
-        self.hints = widgets.HTML()
-        self.list = widgets.HBox([widgets.VBox(self.boxes), self.hints]).add_class("ts-list")
-        self.list.layout.max_height = f"{24 * rows + 14}px"  # a cut row shows that there is more
-        self.buttons = row(
+        # Each checkbox would otherwise open two more widgets, for its own layout and style.
+        first = widgets.Checkbox(indent=False, **_label(names[0]))
+        shared = {"indent": False, "layout": first.layout, "style": first.style}
+        self.boxes = [first, *(widgets.Checkbox(**shared, **_label(name)) for name in names[1:])]
+        for box in self.boxes:
+            box.observe(self._clicked, "value")
+
+        self._caption = widgets.HTML(markup.text("Terms", "ts-caption"))
+        self._hints = widgets.HTML()
+        scrolling = widgets.Box([*self.boxes, self._hints]).add_class("ts-list")
+        scrolling.layout.max_height = f"{_ROW_HEIGHT * (rows + 0.5):.1f}em"  # Half a row shows more.
+        all_and_none = row(
             button("All", lambda: setattr(self, "value", names)),
             button("None", lambda: setattr(self, "value", ())),
         )
-        self.panel = [self.caption, self.list, self.buttons]
+        self.widget = widgets.VBox([self._caption, scrolling, all_and_none])
+        self.widget.add_class("ts-checklist")
         self.observe(self._tick_boxes, "value")
         self.value = names if ticked is None else ticked
 
@@ -52,16 +55,25 @@ class Checklist(traitlets.HasTraits):
             return tuple(other for other in terms if other != term and term not in margins[other])
         return tuple(sorted({*terms, term, *margins[term]}))
 
+    def show_hints(self, caption: str, hints: Sequence[tuple[str, str]]) -> None:
+        """Put a few words, with their tone, beside each checkbox."""
+        captions = [markup.text("Terms"), markup.text(caption)]
+        self._caption.value = markup.group(captions, "ts-caption")
+        self._hints.value = "".join(
+            markup.group([escape(words)], f"ts-hint ts-{tone or 'faint'}", f"grid-row: {number}")
+            for number, (words, tone) in enumerate(hints, 1)
+        )
+
     @traitlets.validate("value")
-    def _tidy(self, proposal: Any) -> tuple[str, ...]:
+    def _add_margins(self, proposal: Any) -> tuple[str, ...]:
         return self._design.names(self._design.with_margins(proposal.value))
 
     def _clicked(self, change: Any) -> None:
-        if not self._syncing:
-            term = self.boxes.index(change.owner)
-            self.value = self._design.names(
-                self.toggled(term, self._design.formula.find(self.value))
-            )
+        if self._syncing:
+            return
+        term = self.boxes.index(change.owner)
+        before = self._design.formula.find(self.value)
+        self.value = self._design.names(self.toggled(term, before))
 
     def _tick_boxes(self, change: Any) -> None:
         self._syncing = True
@@ -72,9 +84,10 @@ class Checklist(traitlets.HasTraits):
 
 def _label(name: str) -> dict[str, Any]:
     """A checkbox's options for showing `name` as it was typed."""
-    modern = hasattr(widgets.Checkbox, "description_allow_html")  # ipywidgets 7 always takes HTML
-    if modern and "$" not in name and "\\" not in name:
-        return {"description": name, "tooltip": name}
     # MathJax reads labels, but finds no formula across elements.
     html = escape(name).replace("$", "<span>&#36;</span>").replace("\\", "<span>&#92;</span>")
-    return {"description": html, **({"description_allow_html": True} if modern else {})}
+    if not hasattr(widgets.Checkbox, "description_allow_html"):  # ipywidgets 7 always takes HTML.
+        return {"description": html}
+    if "$" in name or "\\" in name:
+        return {"description": html, "description_allow_html": True}
+    return {"description": name}

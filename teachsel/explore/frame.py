@@ -1,29 +1,44 @@
-"""What every explorer shares: controls -> result -> numbers, then the picture, then the details."""
+"""What every explorer shares: controls -> result -> numbers, picture and details."""
 
-import base64
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Generic, Self, TypeVar
 
 import ipywidgets as widgets
 from matplotlib.figure import Figure
 
 from teachsel import progress
-from teachsel.errors import InputError, unknown
-from teachsel.explore import markup
-from teachsel.explore.controls import button
+from teachsel.errors import InputError
+from teachsel.explore.controls import button, offers
 from teachsel.explore.markup import Tile
-from teachsel.plots.scene import Canvas, Scene
+from teachsel.explore.screen import Screen
+from teachsel.options import check_choice
+from teachsel.plots.picture import HEIGHT, Picture
 from teachsel.threads import one_thread
 
+R = TypeVar("R")
 
-class Explorer:
+
+class Explorer(Generic[R]):
     """An interactive view. Show it by leaving it on the last line of a cell.
 
-    `result`, `figure`, `sentence` and `code` always describe what is on screen, and `controls`
-    holds the widgets by name. If the controls ask for the impossible, `error` says why.
+    Attributes
+    ----------
+    result
+        What the line of Python at the foot gives. None while there is an `error`.
+    sentence : str
+        The words at the top.
+    code : str
+        The line of Python at the foot.
+    error : Exception or None
+        Why there is no result, when the controls ask for something impossible.
+    controls : dict
+        The controls, by name.
+    widget : ipywidgets.Widget
+        The root widget, for a layout of your own.
 
+    Examples
+    --------
     >>> import teachsel as ts
     >>> explorer = ts.explore.criteria("y ~ .", ts.load("cement")).set(terms=["x1", "x2"])
     >>> explorer.result.terms, explorer.code
@@ -31,87 +46,127 @@ class Explorer:
     """
 
     question = ""
-    picture_size = (690, 380)
-    details_height = 0
+    picture_height = HEIGHT
+    details_lines = 0  # room kept for the details, so that the page below does not jump
     seed = 0
 
     def __init__(self, controls: dict[str, Any], panel: Sequence[widgets.Widget] = ()) -> None:
         """Each of `controls` has a `value`. `panel` lays them out, with any buttons."""
         self.controls = controls
-        self.result: Any = None
-        self.error: Exception | None = None
-        self.sentence = self.code = ""
-        self._holding = self._on_screen = False
-        self._canvas = Canvas(self.picture_size)
-        self._headline, self._footer = widgets.HTML(), widgets.HTML()
-        width, height = self.picture_size
-        self._picture = widgets.Image(format="png", width=width, height=height)
-        title = widgets.HTML(markup.stylesheet() + markup.text(self.question, "ts-question"))
-        main = widgets.VBox([self._headline, self._picture.add_class("ts-picture")])
-        side = widgets.VBox(list(panel or controls.values())).add_class("ts-controls")
-        body = widgets.HBox([side, main.add_class("ts-main")]).add_class("ts-body")
-        self.widget = widgets.VBox([title, body, self._footer]).add_class("ts-explorer")
+        self.result: R | None = None
+        self.error: BaseException | None = None
+        self.sentence = ""
+        self.code = ""
+        self._holding = False
+        self._screen = Screen(
+            self.question, panel or list(controls.values()), self.picture_height, self.details_lines
+        )
+        self.widget = self._screen.widget
         for control in controls.values():
             control.observe(lambda _: self._refresh(), "value")
         self._refresh()
 
     # What each explorer fills in.
 
-    def _compute(self) -> Any:
+    def _update_controls(self) -> None:
+        """Bring up to date the controls whose choices depend on earlier ones."""
+
+    def _compute(self) -> R:
         raise NotImplementedError
 
-    def _describe(self) -> tuple[str, list[Tile]]:
-        """A sentence on what just happened, and the scoreboard."""
+    def _describe(self, result: R) -> tuple[str, list[Tile]]:
+        """A sentence on what just happened, and the main numbers."""
         raise NotImplementedError
 
-    def _scene(self) -> Scene:
+    def _picture(self, result: R) -> Picture:
         raise NotImplementedError
 
     def _code(self) -> str:
         raise NotImplementedError
 
-    def _details(self) -> str:
+    def _details(self, result: R) -> str:
         return ""
 
-    def _notes(self) -> Sequence[str]:
+    def _notes(self, result: R) -> Sequence[str]:
         return ()
 
-    def _work_ahead(self) -> None:
-        """Prepare for the likeliest next click, while this picture is looked at."""
-
-    # What users and explorers call.
+    # What users call.
 
     @property
     def figure(self) -> Figure:
-        """The live picture. It changes with the next click, so save it to keep it."""
-        return self._canvas.figure
+        """The picture on the screen, as a new matplotlib figure."""
+        if self.result is None:
+            raise InputError(f"There is no picture. {self.sentence}")
+        return self._picture(self.result).figure()
 
-    def set(self, **values: Any) -> "Explorer":
-        """Move several controls at once, by their names in `controls`."""
+    def set(self, **values: Any) -> Self:
+        """Move several controls at once.
+
+        Parameters
+        ----------
+        **values
+            The new values, by their names in `controls`. If one is refused, no control moves.
+
+        Returns
+        -------
+        Explorer
+            This explorer.
+
+        Examples
+        --------
+        >>> import teachsel as ts
+        >>> ts.explore.criteria().set(terms=["RD"], criterion="cp").result.formula
+        'WP ~ RD'
+        """
+        for name in values:
+            check_choice("control", name, self.controls)
+        before = {name: control.value for name, control in self.controls.items()}
         with self._one_refresh():
-            for name, value in values.items():
-                if name not in self.controls:
-                    raise unknown("control", name, self.controls)
-                control = self.controls[name]
-                if not _offers(control, value):
-                    raise InputError(f"The {name} control doesn't offer {value!r}.")
-                control.value = value
+            try:
+                self._move(values)
+            except InputError:
+                self._move(before)
+                raise
         return self
 
-    def resample(self) -> "Explorer":
+    def resample(self) -> Self:
         """Move on to the next random draw, as the Resample button does."""
         with self._one_refresh():
             self.seed += 1
         return self
 
+    def try_this(self, *steps: str) -> Self:
+        """Show things to try at the top of the explorer, where they stay in view.
+
+        Parameters
+        ----------
+        *steps : str
+            A sentence or two for each step. Numbered buttons choose the step to show.
+
+        Returns
+        -------
+        Explorer
+            This explorer.
+
+        Examples
+        --------
+        >>> import teachsel as ts
+        >>> explorer = ts.explore.criteria().try_this("Tick RD.", "Now tick OBP too.")
+        """
+        self._screen.show_steps(steps)
+        return self
+
     def close(self) -> None:
         """Remove the explorer from the page and free its widgets."""
-        pending = [self.widget]
-        while pending:
-            widget = pending.pop()
-            parts = (getattr(widget, name, None) for name in ("layout", "style"))
-            pending += [*getattr(widget, "children", ()), *filter(None, parts)]
-            widget.close()
+        self._screen.close()
+
+    def __repr__(self) -> str:
+        return f"{self.question}\n{self.sentence}\n{self.code}"
+
+    def _ipython_display_(self) -> None:
+        self._screen.display(repr(self))
+
+    # How a click becomes a new screen.
 
     def _resample_button(self) -> widgets.Button:
         return self._button("Resample", self.resample)
@@ -123,90 +178,66 @@ class Explorer:
 
         return button(label, guarded)
 
+    def _move(self, values: dict[str, Any]) -> None:
+        """Go in the order of `controls`, since one control may decide what the next offers."""
+        for name, control in self.controls.items():
+            if name not in values:
+                continue
+            if not offers(control, values[name]):
+                raise InputError(f"The {name} control does not offer {values[name]!r}.")
+            control.value = values[name]
+            self._update_controls()
+
     @contextmanager
     def _one_refresh(self) -> Iterator[None]:
         """Hold the display back while several controls move."""
-        held, self._holding = self._holding, True
+        was_holding = self._holding
+        self._holding = True
         try:
             yield
         finally:
-            self._holding = held
+            self._holding = was_holding
             self._refresh()
 
     def _refresh(self) -> None:
         if self._holding:
             return
-        self._holding, self.error = True, None  # An explorer may move its own controls meanwhile.
-        listening = progress.listener.set(self._show_progress)
+        self._holding = True  # An explorer may move its own controls meanwhile.
+        listening = progress.listener.set(self._screen.show_headline)
         try:
             with self._showing_errors(), one_thread():
-                self.result = self._compute()
-                self.sentence, tiles = self._describe()
-                self._headline.value = markup.headline(self.sentence, tiles)
-                self._let_it_show(0.001)
-                self._show(self._scene())
-                self._let_it_show(0.05)
-                self.code = self._code()
-                self._show_footer(self._details(), self._notes())
+                self._update_controls()
+                self._show(self._compute())
         finally:
             progress.listener.reset(listening)
             self._holding = False
-        if self._on_screen:
-            self._work_ahead()
+
+    def _show(self, result: R) -> None:
+        self.result = result
+        self.error = None
+        self.sentence, tiles = self._describe(result)
+        self._screen.show_headline(self.sentence, tiles)
+        self._screen.show_picture(self._picture(result))
+        self.code = self._code()
+        self._screen.show_footer(self._details(result), self._notes(result), self.code)
 
     @contextmanager
     def _showing_errors(self) -> Iterator[None]:
         """ipywidgets hides a callback's exception, which would leave stale numbers on show."""
         try:
             yield
+        except InputError as error:
+            self._show_error(error, str(error))
+        except KeyboardInterrupt as error:
+            self._show_error(error, "You stopped the work. Use any control to start again.")
+            raise
         except Exception as error:
-            expected = isinstance(error, InputError)
-            self.result, self.error, self.code = None, error, ""
-            self.sentence = str(error) if expected else f"teachsel has a fault: {error!r}"
-            self._headline.value = markup.headline(self.sentence, problem=True)
-            self._show(Scene(_no_axes, (), lambda: None, self.sentence))
-            self._show_footer("", ())
-            if not expected:
-                raise
+            self._show_error(error, f"teachsel has a fault: {error!r}")
+            raise
 
-    def _show(self, scene: Scene) -> None:
-        self._picture.value = self._canvas.show(scene)
-
-    def _let_it_show(self, seconds: float) -> None:
-        """Without a pause, what was just sent waits on the next thing, here and in the page."""
-        if self._on_screen:
-            time.sleep(seconds)
-
-    def _show_footer(self, details: str, notes: Sequence[str]) -> None:
-        alt = self._canvas.figure.alt
-        self._footer.value = markup.footer(details, self.details_height, notes, self.code, alt)
-
-    def _show_progress(self, text: str) -> None:
-        self._headline.value = markup.headline(text)
-
-    def __repr__(self) -> str:
-        return f"{self.question}\n{self.sentence}\n{self.code}"
-
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The live view, and a picture for wherever widgets don't run: GitHub, HTML and PDF."""
-        self._on_screen = True
-        view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
-        bundle = {
-            "application/vnd.jupyter.widget-view+json": view,
-            "image/png": base64.b64encode(self._picture.value).decode(),
-            "text/plain": repr(self),
-        }
-        return bundle, {
-            "image/png": {"width": self.picture_size[0], "alt": self._canvas.figure.alt}
-        }
-
-
-def _no_axes(figure: Figure) -> list[Any]:
-    return []
-
-
-def _offers(control: Any, value: Any) -> bool:
-    """Left to itself, a slider would quietly clip a value that is out of range."""
-    if hasattr(control, "options"):
-        return value in [o[1] if isinstance(o, tuple) else o for o in control.options]
-    return not hasattr(control, "max") or control.min <= value <= control.max
+    def _show_error(self, error: BaseException, sentence: str) -> None:
+        self.result = None
+        self.error = error
+        self.sentence = sentence
+        self.code = ""
+        self._screen.show_problem(sentence)

@@ -11,7 +11,10 @@ from teachsel import digits
 from teachsel.least_squares.criteria import LABELS
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+    from teachsel.plots.picture import Picture
 
 
 class Result:
@@ -36,19 +39,36 @@ class Result:
 
 
 class Plottable(Result):
-    _picture: ClassVar[str]  # the module of teachsel.plots whose `scene` draws this result
+    _picture: ClassVar[str]  # the module of teachsel.plots whose `picture` draws this result
 
-    def plot(self) -> "Figure":
-        """This result as a matplotlib Figure.
+    def plot(self, panel: str | None = None, ax: "Axes | None" = None) -> "Figure":
+        """Draw this result with matplotlib.
 
+        Parameters
+        ----------
+        panel : str, optional
+            Draw only the panel of this name. `[ax.get_label() for ax in figure.axes]` gives
+            the names.
+        ax : matplotlib.axes.Axes, optional
+            Draw on these axes: the named panel, or else the first.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+
+        Examples
+        --------
         >>> import teachsel as ts
-        >>> figure = ts.stepwise("y ~ .", ts.load("cement")).plot()
+        >>> subsets = ts.best_subsets("y ~ .", ts.load("cement"))
+        >>> figure = subsets.plot(panel="cp")
+        >>> line = figure.axes[0].axhline(10)
         """
-        return self.scene().figure()
+        return self.picture().figure(panel, ax)
 
-    def scene(self) -> Any:
-        # The one upward link between layers, made late so that numbers never load matplotlib.
-        return import_module(f"teachsel.plots.{self._picture}").scene(self)
+    def picture(self) -> "Picture":
+        """The panels that `plot` draws."""
+        # The one upward link between layers, made late so that computing never loads matplotlib.
+        return import_module(f"teachsel.plots.{self._picture}").picture(self)
 
 
 def _written(table: pd.DataFrame) -> pd.DataFrame:

@@ -1,0 +1,66 @@
+"""Marks that several pictures use. Each adds one ordinary artist, however many values it has."""
+
+import math
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from numpy.typing import ArrayLike
+
+from teachsel.plots.style import GOOD
+
+MOST_POINTS = 2_000  # more than this only blackens a scatter plot
+
+
+def dots(axes: Axes, x: ArrayLike, y: ArrayLike, color: str, marker: str = "o", **look: Any) -> None:
+    look.setdefault("markeredgewidth", 0)
+    axes.plot(x, y, color=color, marker=marker, linestyle="none", **look)
+
+
+def star(axes: Axes, x: ArrayLike, y: ArrayLike, size: float = 16) -> None:
+    """The mark of a winner, everywhere."""
+    dots(axes, x, y, GOOD, "*", markersize=size, zorder=4)
+
+
+def segments(
+    axes: Axes, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, color: str, **look: Any
+) -> None:
+    """Separate straight lines, from each (x0, y0) to its (x1, y1)."""
+    x0, y0, x1, y1, gap = np.broadcast_arrays(x0, y0, x1, y1, np.nan)
+    x = np.stack([x0, x1, gap], axis=-1).ravel()
+    y = np.stack([y0, y1, gap], axis=-1).ravel()
+    axes.plot(x, y, color=color, solid_capstyle="butt", **look)
+
+
+def boxes(
+    axes: Axes,
+    left: ArrayLike,
+    bottom: ArrayLike,
+    right: ArrayLike,
+    top: ArrayLike,
+    color: Any,
+    **look: Any,
+) -> None:
+    """Rectangles, for bars and grids. `color` is one colour, or one for each."""
+    left, bottom, right, top = np.broadcast_arrays(left, bottom, right, top)
+    corners: Any = np.stack([left, bottom, right, bottom, right, top, left, top], axis=-1)
+    look.setdefault("linewidths", 0)
+    rectangles = PolyCollection(corners.reshape(-1, 4, 2), facecolors=color, **look)
+    axes.add_collection(rectangles, autolim=False)
+
+
+def label(
+    axes: Axes, x: float, y: float, text: str, offset: tuple[float, float] = (4, 0), **look: Any
+) -> None:
+    """Words beside a point, `offset` points away, and on that side of it."""
+    across, up = offset
+    look.setdefault("ha", "left" if across > 0 else "right" if across < 0 else "center")
+    look.setdefault("va", "bottom" if up > 0 else "top" if up < 0 else "center")
+    axes.annotate(text, (x, y), offset, textcoords="offset points", **look)
+
+
+def thinned(rows: np.ndarray) -> np.ndarray:
+    """At most MOST_POINTS of the rows, evenly spread over them."""
+    step = max(math.ceil(len(rows) / MOST_POINTS), 1)
+    return rows[::step]

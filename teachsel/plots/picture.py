@@ -1,0 +1,112 @@
+"""A picture is a few named panels. It becomes an ordinary matplotlib figure, or a live image."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from teachsel.errors import InputError
+from teachsel.options import check_choice
+from teachsel.plots.panel import Panel
+from teachsel.plots.style import DENSITY, PIXELS_PER_INCH, RC
+
+WIDTH = 740  # pixels, as are all sizes
+HEIGHT = 330
+GAP = "."  # an empty cell of a layout
+_ONE_PANEL = (520, 380)
+
+
+@dataclass(frozen=True)
+class Picture:
+    """`layout` places the panels by name, as for `subplot_mosaic`. By default they form a row."""
+
+    panels: Sequence[Panel]
+    alt: str  # the picture in words
+    size: tuple[int, int] = (WIDTH, HEIGHT)
+    layout: Sequence[Sequence[str]] = ()
+    height_ratios: Sequence[float] = ()
+
+    @property
+    def grid(self) -> list[list[str]]:
+        return [list(row) for row in self.layout] or [[panel.name for panel in self.panels]]
+
+    def cell(self, name: str) -> tuple[int, int, int, int]:
+        """The left, top, right and bottom of the part of the picture that a panel has."""
+        grid = self.grid
+        rows = [i for i, row in enumerate(grid) if name in row]
+        columns = [j for j, other in enumerate(grid[rows[0]]) if other == name]
+        heights = list(self.height_ratios) or [1.0] * len(grid)
+        column_width = self.size[0] / len(grid[0])
+        unit_height = self.size[1] / sum(heights)
+        return (
+            round(column_width * columns[0]),
+            round(unit_height * sum(heights[: rows[0]])),
+            round(column_width * (columns[-1] + 1)),
+            round(unit_height * sum(heights[: rows[-1] + 1])),
+        )
+
+    def figure(self, panel: str | None = None, ax: Axes | None = None) -> Figure:
+        """All the panels or the named one, on a new figure; or one panel on the user's axes."""
+        by_name = {each.name: each for each in self.panels}
+        if panel is not None:
+            check_choice("panel", panel, by_name)
+        chosen = self.panels[0] if panel is None else by_name[panel]
+        if ax is not None:
+            return _plot_on(chosen, ax)
+        if panel is not None:
+            return Picture([chosen], self.alt, _ONE_PANEL).figure()
+
+        with rc_context(RC):
+            inches = (self.size[0] / PIXELS_PER_INCH, self.size[1] / PIXELS_PER_INCH)
+            figure = NotebookFigure(inches, dpi=PIXELS_PER_INCH * DENSITY, layout="constrained")
+            figure.alt = self.alt
+            mosaic: Any = self.grid
+            axes = figure.subplot_mosaic(mosaic, height_ratios=self.height_ratios or None)
+            for each in self.panels:
+                left, _, right, _ = self.cell(each.name)
+                each.plot(axes[each.name], right - left - 20)
+        return figure
+
+
+def in_rows(names: Sequence[str], across: int) -> list[list[str]]:
+    """A layout of `across` panels to a row."""
+    padded = [*names, *[GAP] * (-len(names) % across)]
+    return [padded[start : start + across] for start in range(0, len(padded), across)]
+
+
+def _plot_on(panel: Panel, axes: Axes) -> Figure:
+    if not isinstance(axes, Axes):
+        raise InputError(
+            "ax must be one matplotlib Axes. For several panels, call plot once for each, "
+            "as in plot(panel=..., ax=axes[0])."
+        )
+    figure = axes.get_figure(root=True)
+    assert figure is not None
+    with rc_context(RC):
+        panel.plot(axes, axes.bbox.width * PIXELS_PER_INCH / figure.dpi)
+    return figure
+
+
+class NotebookFigure(Figure):
+    """A Figure that shows itself in a notebook without pyplot."""
+
+    alt = ""
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, Any]]:
+        png = io.BytesIO()
+        FigureCanvasAgg(self).print_png(png)
+        width = round(self.get_figwidth() * PIXELS_PER_INCH)
+        return png.getvalue(), {"width": width, "alt": self.alt}
+
+    def _ipython_display_(self) -> None:
+        """Once pyplot has drawn, IPython would pass `_repr_png_` over and double the size."""
+        from IPython.display import display
+
+        png, metadata = self._repr_png_()
+        bundle = {"image/png": png, "text/plain": self.alt}
+        display(bundle, metadata={"image/png": metadata}, raw=True)
