@@ -2,8 +2,10 @@
 
 from teachsel import digits
 from teachsel.explore import markup
-from teachsel.least_squares.criteria import IN_SAMPLE
+from teachsel.least_squares.criteria import LABELS
 from teachsel.linear.model import Model
+
+_DIGITS = 5
 
 
 def coefficients(model: Model) -> str:
@@ -15,24 +17,33 @@ def coefficients(model: Model) -> str:
     return markup.table(["Coefficient", "Estimate", "SE", "t", "p"], rows)
 
 
-def formulas(model: Model) -> str:
-    n, p, criteria = model.n, model.p, model.design.engine.criteria
-    shown = (model.sse, model.sst, criteria.full_variance, 1 - model.r2)
-    sse, sst, variance, unexplained = (digits.number(value, 5) for value in shown)
-    misfit = digits.fixed(model.aic - 2 * p, 2)
-    score = {name: digits.score(name, model.solution.score(name)) for name in IN_SAMPLE}
-    worked = [
-        ("R²", "1 − SSE/SST", f"1 − {sse}/{sst}", score["r2"]),
-        (
-            "Adj. R²",
-            "1 − (1−R²)(n−1)/(n−p)",
-            f"1 − {unexplained} × {n - 1}/{n - p}",
-            score["adj_r2"],
-        ),
-        ("Cp", "SSE/MSE(full) + 2p − n", f"{sse}/{variance} + {2 * p} − {n}", score["cp"]),
-        ("AIC", "−2 log L + 2p", f"{misfit} + 2 × {p}", score["aic"]),
-        ("BIC", "−2 log L + p log n", f"{misfit} + {p} log {n}", score["bic"]),
-        ("−2 log L", "n log(2π SSE/n) + n", f"n log(2π × {sse}/n) + n", misfit),
+def formulas(model: Model, criterion: str) -> str:
+    """AICc is worked in place of AIC while it is the chosen `criterion`."""
+    n = model.n
+    p = model.p
+    sse = digits.number(model.sse, _DIGITS)
+    sst = digits.number(model.sst, _DIGITS)
+    mse_full = digits.number(model.design.engine.criteria.full_variance, _DIGITS)
+    unexplained = digits.number(1 - model.r2, _DIGITS)
+    deviance = digits.fixed(model.aic - 2 * p, 2)  # −2 log L
+
+    def worked(name: str, formula: str, with_numbers: str) -> tuple[str, ...]:
+        label = "Adj. R²" if name == "adj_r2" else LABELS[name]
+        value = digits.score(name, model.solution.score(name))
+        return label, f"= {formula}", f"= {with_numbers}", f"= {value}"
+
+    aic = worked("aic", "−2 log L + 2p", f"{deviance} + 2 × {p}")
+    aicc = worked(
+        "aicc",
+        "AIC + 2(p+1)(p+2)/(n−p−2)",
+        f"{digits.score('aic', model.aic)} + {2 * (p + 1) * (p + 2)}/{n - p - 2}",
+    )
+    rows = [
+        worked("r2", "1 − SSE/SST", f"1 − {sse}/{sst}"),
+        worked("adj_r2", "1 − (1−R²)(n−1)/(n−p)", f"1 − {unexplained} × {n - 1}/{n - p}"),
+        worked("cp", "SSE/MSE(full) + 2p − n", f"{sse}/{mse_full} + {2 * p} − {n}"),
+        aicc if criterion == "aicc" else aic,
+        worked("bic", "−2 log L + p log n", f"{deviance} + {p} log {n}"),
+        ("−2 log L", "= n log(2π SSE/n) + n", f"= n log(2π × {sse}/n) + n", f"= {deviance}"),
     ]
-    rows = [(name, *(f"= {step}" for step in steps)) for name, *steps in worked]
     return markup.table(["", "Formula", f"With n = {n:,} and p = {p}", ""], rows, "ts-formulas")

@@ -1,6 +1,7 @@
 """The response against each predictor."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,77 +11,114 @@ from matplotlib.figure import Figure
 from teachsel.design.design import Design
 from teachsel.design.formula import Factor
 from teachsel.errors import InputError, listed
-from teachsel.plots import parts
-from teachsel.plots.lettering import shorten, write
-from teachsel.plots.scene import WIDTH, Scene
-from teachsel.plots.style import MODEL
+from teachsel.plots import marks, names, scales
+from teachsel.plots.panel import Panel
+from teachsel.plots.picture import Picture, in_rows
+from teachsel.plots.scales import Scale
+from teachsel.plots.style import MODEL, SMALLEST_TEXT
 
 MAX_PANELS = 100
+_PANEL_WIDTH = 250
+_PANEL_HEIGHT = 200
+_MARGIN = 70  # pixels of a panel's width that are not its axes
+_MOST_NAMED_LEVELS = 12
+_JITTER = 0.15
+_FEW_ROWS = 100
 
 
-def scatter(formula: str, data: pd.DataFrame) -> Figure:
-    """A panel for each predictor, with the response on a shared scale.
+def scatter(
+    formula: str, data: pd.DataFrame, panel: str | None = None, ax: Axes | None = None
+) -> Figure:
+    """Plot the response against each predictor.
 
+    Parameters
+    ----------
+    formula : str
+        The response and the predictors, such as "y ~ ." or "y ~ a + log(b)".
+    data : pandas.DataFrame
+        The table. Past 2,000 rows, 2,000 evenly spaced ones are drawn.
+    panel : str, optional
+        Draw only the predictor of this name.
+    ax : matplotlib.axes.Axes, optional
+        Draw on these axes: the named predictor, or else the first.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
     >>> import teachsel as ts
     >>> len(ts.scatter("WP ~ .", ts.load("baseball")).axes)
     6
     """
     design = Design(formula, data)
-    count = len(predictors(design))
+    factors = predictors(design)
+    count = len(factors)
     if not 0 < count <= MAX_PANELS:
         raise InputError(f"A scatter plot takes 1 to {MAX_PANELS} predictors, not {count}.")
-    across = _across(count)
-    return scene(
-        design, (WIDTH + 50 * (across > 3) * across, 175 * math.ceil(count / across) + 10)
-    ).figure()
+    across = min(math.ceil(math.sqrt(count)), 4) if count > 3 else count
+    down = math.ceil(count / across)
+    size = (_PANEL_WIDTH * max(across, 2), max(_PANEL_HEIGHT * down, 300))
+    return _picture(design, factors, across, size).figure(panel, ax)
+
+
+def in_two_columns(design: Design, size: tuple[int, int], most: int) -> Picture:
+    return _picture(design, predictors(design)[:most], 2, size)
 
 
 def predictors(design: Design) -> list[Factor]:
-    return list(dict.fromkeys(f for term in design.formula.terms for f in term.factors))
+    return list(dict.fromkeys(factor for term in design.formula.terms for factor in term.factors))
 
 
-def scene(design: Design, size: tuple[int, int], most: int = MAX_PANELS) -> Scene:
-    factors = predictors(design)[:most]
+def _picture(
+    design: Design, factors: Sequence[Factor], across: int, size: tuple[int, int]
+) -> Picture:
+    rows = marks.thinned(np.arange(design.engine.n))
+    y = design.engine.y[rows]
+    width = size[0] / across - _MARGIN
+    height = size[1] / math.ceil(len(factors) / across)
+    (y_label,) = names.fit([design.response], height - 20, lines=2)
+    x_labels = names.fit([factor.name for factor in factors], width, lines=2)
+
+    def panel(factor: Factor, x_label: str, leftmost: bool) -> Panel:
+        x, x_scale = _positions(_values(design, factor, rows), x_label, width)
+        y_scale = scales.spanning(y_label if leftmost else "", y, grid=True)
+        few = len(y) < _FEW_ROWS
+
+        def draw(axes: Axes) -> None:
+            marks.dots(axes, x, y, MODEL, markersize=6 if few else 3, alpha=0.9 if few else 0.4)
+
+        return Panel(factor.name, "", x_scale, y_scale, draw, state=factor.name)
+
+    panels = [panel(factor, x_labels[i], i % across == 0) for i, factor in enumerate(factors)]
     alt = f"{design.response} against {listed(factor.name for factor in factors)}."
-    return Scene(_stage, (design, tuple(factors)), lambda *_: None, alt, size)
+    return Picture(panels, alt, size, in_rows([each.name for each in panels], across))
 
 
-def _across(count: int) -> int:
-    return max(count, 2) if count < 4 else 2 if count == 4 else 3 if count < 10 else 4
+def _values(design: Design, factor: Factor, rows: np.ndarray) -> np.ndarray | pd.Categorical:
+    data = design.data.take(rows)
+    columns = design.coding.read(data, [factor])
+    values = design.coding.evaluate(factor, columns, data.index)
+    if isinstance(values, pd.Categorical):
+        return values
+    return values[:, 0] if values.shape[1] == 1 else np.asarray(columns[factor.columns[0][1]])
 
 
-def _stage(figure: Figure, design: Design, factors: tuple[Factor, ...]) -> list[Axes]:
-    rows = parts.thinned(np.arange(design.engine.n))
-    data, y = design.data.take(rows), design.engine.y[rows]
-    columns, across = design.coding.read(data, factors), _across(len(factors))
-    width, height = (figure.get_size_inches() * 100 - (62, 6)) / (
-        across,
-        math.ceil(len(factors) / across) or 1,
-    )
-    panels = []
-    for i, factor in enumerate(factors):
-        left, top = 62 + width * (i % across), 6 + height * (i // across)
-        ylabel = "" if i % across else shorten(design.response, height - 45)
-        box = (left, top, left + width - 16, top + height - 44)
-        axes = parts.panel(figure, box, "", shorten(factor.name, width - 25), ylabel, 44)
-        axes.set(xticks=[], yticks=[])
-        values = design.coding.evaluate(factor, columns, data.index)
-        if isinstance(values, pd.Categorical):
-            x = values.codes + np.random.RandomState(0).uniform(-0.15, 0.15, len(y))
-            ticks = np.arange(0, len(values.categories), -(-len(values.categories) // 5))
-            names = [shorten(values.categories[t], (width - 24) / len(ticks)) for t in ticks]
-        else:
-            x = values[:, 0] if values.shape[1] == 1 else np.asarray(columns[factor.columns[0][1]])
-            two = len(distinct := np.unique(x)) <= 2
-            ticks = distinct if two else np.array(parts.round_numbers(x.min(), x.max(), 4))
-            names = [parts.brief(tick) for tick in ticks.tolist()]
-        pad = 0.08 * np.ptp(x) or 1
-        axes.set_xlim(x.min() - pad, x.max() + pad)
-        parts.live_y_axis(
-            axes, y.min() - 0.06 * np.ptp(y), y.max() + 0.06 * np.ptp(y), bool(ylabel)
-        )
-        write(axes, ticks, 0, names, shift=(0, -8), transform=axes.get_xaxis_transform())
-        few = len(y) < 100
-        parts.dots(axes, x, y, MODEL, ms=6 if few else 3, alpha=0.9 if few else 0.35)
-        panels.append(axes)
-    return panels
+def _positions(
+    values: np.ndarray | pd.Categorical, label: str, width: float
+) -> tuple[np.ndarray, Scale]:
+    """Where the points go along the foot. Those of one category are spread a little sideways."""
+    if not isinstance(values, pd.Categorical):
+        distinct = np.unique(values)
+        if set(distinct) <= {0, 1}:
+            return values, scales.whole(label, 0, 1)
+        return values, scales.spanning(label, values)
+    x = values.codes + np.random.RandomState(0).uniform(-_JITTER, _JITTER, len(values))
+    levels = [str(level) for level in values.categories]
+    if len(levels) > _MOST_NAMED_LEVELS:
+        return x, Scale(f"{label} ({len(levels)} levels)", (-1, len(levels)), ticks=())
+    widest = max(names.text_width(level, SMALLEST_TEXT) for level in levels)
+    upright = widest < width / len(levels)
+    fitted = names.fit(levels, max(width / len(levels), 70), size=SMALLEST_TEXT)
+    return x, scales.columns(fitted, SMALLEST_TEXT, label, upright)

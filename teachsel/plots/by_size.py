@@ -1,0 +1,69 @@
+"""A criterion against the size of the model: its whole range, and the best models magnified."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from teachsel.least_squares.criteria import HIGHER_IS_BETTER, LABELS
+from teachsel.least_squares.engine import Fit
+from teachsel.plots import magnify, marks, scales
+from teachsel.plots.panel import Key, Panel
+from teachsel.plots.style import FAINT, GOOD, HELD_OUT
+from teachsel.selection.subsets import Subsets
+
+TITLES = LABELS | {"mspe": "Test MSPE"}
+CP_LINE = Key("Cp = p", FAINT, line="--")
+_MOST_MARKERS = 14
+
+
+def sizes(fits: Sequence[Fit], criterion: str) -> np.ndarray:
+    """Where models stand along the foot: by their terms, or for Cp by their coefficients."""
+    if criterion == "cp":
+        return np.array([fit.n_coefficients for fit in fits])
+    return np.array([len(fit.terms) for fit in fits])
+
+
+def panels(
+    best: Subsets,
+    criterion: str,
+    draw_more: Callable[[Axes], None] | None = None,
+    more_values: ArrayLike = (),
+    legend: tuple[Key, ...] = (),
+    more_sizes: ArrayLike = (),
+) -> tuple[Panel, Panel]:
+    """The best model of each size and the winner. The scales hold the `more_` arrays too."""
+    x = sizes(best.fits, criterion)
+    y = best.scores[criterion]
+    _, leaders = np.unique([len(fit.terms) for fit in best.fits], return_index=True)
+    winner = best.best(criterion).solution
+    winner_x = sizes([winner], criterion)
+    winner_y = np.nanmin(y) if criterion == "mspe" else winner.score(criterion)
+    all_sizes = np.concatenate([x, winner_x, np.ravel(more_sizes)])
+    ends = [int(all_sizes.min()), int(all_sizes.max())]
+    color = HELD_OUT if criterion == "mspe" else GOOD
+
+    def draw(axes: Axes) -> None:
+        if criterion == "cp":
+            axes.plot(ends, ends, color=FAINT, linestyle="--", linewidth=1.3)
+        marker = "o" if len(leaders) <= _MOST_MARKERS else "none"
+        axes.plot(x[leaders], y[leaders], color=color, linewidth=1.6, marker=marker, markersize=4)
+        if len(leaders) < len(x):
+            marks.dots(axes, x, y, color, markersize=4, alpha=0.5)
+        marks.star(axes, winner_x, winner_y)
+        if draw_more:
+            draw_more(axes)
+
+    higher_is_better = criterion in HIGHER_IS_BETTER
+    x_label = "Number of coefficients, p" if criterion == "cp" else "Number of terms"
+    panel = Panel(
+        name=criterion,
+        title=f"{TITLES[criterion]}: {'higher' if higher_is_better else 'lower'} is better",
+        x=scales.whole(x_label, *ends),
+        y=scales.spanning("", y, winner_y, more_values, grid=True),
+        draw=draw,
+        legend=(*legend, CP_LINE) if criterion == "cp" else legend,
+    )
+    contenders = magnify.contenders(y[leaders], higher_is_better)
+    return magnify.pair(panel, contenders, winner_y)
