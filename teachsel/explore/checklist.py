@@ -34,7 +34,9 @@ class Checklist(traitlets.HasTraits):
         self._caption = widgets.HTML(markup.text("Terms", "ts-caption"))
         self._hints = widgets.HTML()
         scrolling = widgets.Box([*self.boxes, self._hints]).add_class("ts-list")
-        scrolling.layout.max_height = f"{_ROW_HEIGHT * (rows + 0.5):.1f}em"  # Half a row shows more.
+        scrolling.layout.max_height = (
+            f"{_ROW_HEIGHT * (rows + 0.5):.1f}em"  # Half a row shows more.
+        )
         all_and_none = row(
             button("All", lambda: setattr(self, "value", names)),
             button("None", lambda: setattr(self, "value", ())),

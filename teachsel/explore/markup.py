@@ -56,7 +56,7 @@ def headline(sentence: str, tiles: Sequence[Tile] = (), problem: bool = False) -
 
 
 def footer(details: str, lines: int, notes: Sequence[str], code: str, alt: str) -> str:
-    room = f"--room: {lines * _LINE_HEIGHT:.2f}em"
+    room = f"--room: calc({lines * _LINE_HEIGHT:.2f}em + 2px)"
     return "".join(
         [
             f'<div class="ts-spoken" role="img" aria-label="{escape(alt)}"></div>',

@@ -19,6 +19,7 @@ from PIL import Image
 from teachsel.plots.names import line_height, text_width
 from teachsel.plots.panel import Panel
 from teachsel.plots.picture import Picture
+from teachsel.plots.scales import Scale
 from teachsel.plots.style import DENSITY, PIXELS_PER_INCH, RC, TITLE_SIZE
 
 _EDGE = 3  # pixels left clear around a panel and its labels
@@ -29,27 +30,33 @@ _BOLD_WIDENING = 1.14
 _WHITE = 255
 
 Cell = tuple[int, int, int, int]
+_NO_PANEL = Panel("", "", Scale(limits=(0, 0)), Scale(limits=(0, 0)), lambda _: None)
 
 
 class LiveImage:
     """The pixels of the last picture that was drawn."""
 
     def __init__(self) -> None:
-        self._panels: dict[tuple[str, Cell], LivePanel] = {}
+        self._panels: dict[Cell, LivePanel] = {}
         self._pixels = np.full((1, 1, 4), _WHITE, dtype=np.uint8)
 
     def draw(self, picture: Picture) -> None:
         width, height = picture.size
         self._pixels = np.full((height * DENSITY, width * DENSITY, 4), _WHITE, dtype=np.uint8)
+        cells = [picture.cell(panel.name) for panel in picture.panels]
         with rc_context(RC):
-            for panel in picture.panels:
-                cell = picture.cell(panel.name)
+            for panel, cell in zip(picture.panels, cells, strict=True):
                 left, top, right, bottom = cell
-                if (panel.name, cell) not in self._panels:
-                    self._panels[panel.name, cell] = LivePanel(right - left, bottom - top)
+                if cell not in self._panels:
+                    self._panels[cell] = LivePanel(right - left, bottom - top)
+                self._panels[cell].prepare(panel)
+            for cell in cells:
+                left, top, right, bottom = cell
+                # Panels in one column share a margin, so that their axes line up.
+                margin = max(self._panels[other].left_margin for other in cells if other[0] == left)
                 rows = slice(top * DENSITY, bottom * DENSITY)
                 columns = slice(left * DENSITY, right * DENSITY)
-                self._pixels[rows, columns] = self._panels[panel.name, cell].draw(panel)
+                self._pixels[rows, columns] = self._panels[cell].draw(margin)
 
     def jpeg(self) -> bytes:
         """For the live page: encoding a PNG would take longer than all the rest of a click."""
@@ -81,39 +88,48 @@ class LivePanel:
         self._renderer = FigureCanvasAgg(figure).get_renderer()
         self._pixels = np.asarray(self._renderer.buffer_rgba())
         self._layers: dict[str, tuple[Hashable, np.ndarray]] = {}
-        self._last: Panel | None = None
-        self._left_margin = 0.0
+        self._panel = _NO_PANEL
+        self._drawn: Hashable = None
+        self.left_margin = 0.0
 
-    def draw(self, panel: Panel) -> np.ndarray:
-        last, self._last = self._last, None  # If drawing fails, nothing of it is to be reused.
-        if last is None or not _same(panel, last):
-            self._set_scales(panel, last)
-            self._draw_backdrop(panel, self._place(panel))
-            self._draw_data(panel)
-        self._last = panel
-        return self._pixels
-
-    def _set_scales(self, panel: Panel, last: Panel | None) -> None:
-        if last is None or panel.x != last.x:
-            panel.x.apply(self._axes.xaxis)
-        if last is None or panel.y != last.y:
-            panel.y.apply(self._axes.yaxis)
-
-    def _place(self, panel: Panel) -> tuple[float, ...]:
-        """Leave room around the axes for the words. The left margin never shrinks, or it would jump."""
+    def prepare(self, panel: Panel) -> None:
+        """Take the next panel's scales, and find the margin that its words need."""
         axes = self._axes
-        top = _EDGE + max(line_height(panel.title, TITLE_SIZE), 2) + _EDGE
-        bottom = _EDGE + panel.x_axis_height() + panel.legend_height(self._legend_width)
-        height = self._height - top - bottom
-        axes.set_position((0, bottom / self._height, 1, height / self._height))
+        if panel.x != self._panel.x:
+            panel.x.apply(axes.xaxis)
+        if panel.y != self._panel.y:
+            panel.y.apply(axes.yaxis)
+        if panel.name != self._panel.name:
+            self.left_margin = 0.0
+        self._panel = panel
 
-        ticks = axes.yaxis.get_major_formatter().format_ticks(axes.get_yticks())
+        top = 2 * _EDGE + line_height(panel.title, TITLE_SIZE) if panel.title else 3 * _EDGE
+        bottom = _EDGE + panel.x_axis_height() + panel.legend_height(self._legend_width)
+        axes.set_position((0, bottom / self._height, 1, 1 - (top + bottom) / self._height))
+
+        ticks = axes.yaxis.get_major_formatter().format_ticks(list(axes.get_yticks()))
         widest = max((text_width(tick, panel.y.size) for tick in ticks), default=0)
         needed = _EDGE + line_height(panel.y.label) + widest + _TICK_GAP
-        left = max(self._left_margin, _MARGIN_STEP * math.ceil(needed / _MARGIN_STEP))
-        self._left_margin = left
+        # The margin never shrinks, or the panel would jump from click to click.
+        self.left_margin = max(self.left_margin, _MARGIN_STEP * math.ceil(needed / _MARGIN_STEP))
+
+    def draw(self, left_margin: float) -> np.ndarray:
+        panel = self._panel
+        box = self._place(panel, left_margin)
+        look = (panel.name, panel.state, panel.title, panel.x, panel.y, panel.legend, box)
+        if panel.state is None or look != self._drawn:
+            self._drawn = None  # If drawing fails, none of it is to be reused.
+            self._draw_backdrop(panel, box)
+            self._draw_data(panel)
+            self._drawn = look
+        return self._pixels
+
+    def _place(self, panel: Panel, left: float) -> tuple[float, ...]:
+        axes = self._axes
+        prepared = axes.get_position()
+        height = prepared.height * self._height
         width = self._width - left - _RIGHT_MARGIN
-        box = (left / self._width, bottom / self._height, width / self._width, height / self._height)
+        box = (left / self._width, prepared.y0, width / self._width, prepared.height)
         axes.set_position(box)
 
         axes.xaxis.set_label_coords(
@@ -176,10 +192,3 @@ class LivePanel:
             for mark in set(axes.get_children()) - fixed:
                 mark.remove()
             axes.containers.clear()
-
-
-def _same(panel: Panel, last: Panel) -> bool:
-    def look(each: Panel) -> tuple[Hashable, ...]:
-        return each.state, each.title, each.x, each.y, each.legend
-
-    return panel.state is not None and look(panel) == look(last)

@@ -37,7 +37,7 @@ def pair(panel: Panel, *values: ArrayLike, title: str = "") -> tuple[Panel, Pane
     magnified = replace(
         panel,
         name=f"{panel.name} magnified",
-        title=title or "The yellow band, magnified",
+        title=title or "Yellow band, magnified",
         y=band,
         legend=(),
         magnified=True,

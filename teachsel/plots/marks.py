@@ -13,7 +13,9 @@ from teachsel.plots.style import GOOD
 MOST_POINTS = 2_000  # more than this only blackens a scatter plot
 
 
-def dots(axes: Axes, x: ArrayLike, y: ArrayLike, color: str, marker: str = "o", **look: Any) -> None:
+def dots(
+    axes: Axes, x: ArrayLike, y: ArrayLike, color: str, marker: str = "o", **look: Any
+) -> None:
     look.setdefault("markeredgewidth", 0)
     axes.plot(x, y, color=color, marker=marker, linestyle="none", **look)
 

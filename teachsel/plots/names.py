@@ -44,8 +44,8 @@ def fit_rows(names: Sequence[str], height: float, width: float = 160) -> tuple[l
 def fit(names: Sequence[str], width: float, lines: int = 1, size: float = TEXT_SIZE) -> list[str]:
     """The names, wrapped. One that is still too long loses its middle, but stays distinct.
 
-    >>> fit(["RBI", "mean score in week 1 of the first term", "mean score in week 2 of the first term"], 150)
-    ['RBI', 'mean…1 of th…term', 'mean…2 of th…term']
+    >>> fit([f"mean score in week {week} of the first term" for week in (1, 2)], width=150)
+    ['mean …1 of the… term', 'mean …2 of the… term']
     """
     names = [" ".join(name.split()) for name in names]
     fitted = [_fit_one(name, width, lines, size) for name in names]

@@ -130,7 +130,7 @@ def tick_text(value: float) -> str:
     """A round number, written shortly.
 
     >>> [tick_text(value) for value in (0.1 + 0.2, -5725, 25_000_000, 0.00002)]
-    ['0.3', '−5,725', '25M', '2e−5']
+    ['0.3', '−5725', '25M', '2e−5']
     """
     size = abs(value)
     if size and not 1e-4 <= size < 1e9:
@@ -140,8 +140,10 @@ def tick_text(value: float) -> str:
         text = f"{value / 1e6:.12g}M"
     elif size >= 1e5:
         text = f"{value / 1e3:.12g}k"
+    elif size >= 1e4:
+        text = f"{value:,.12g}"
     else:
-        text = f"{value:z,.12g}"
+        text = f"{value:z.12g}"  # no comma, since it may be a year
     return text.replace("-", "−")
 
 

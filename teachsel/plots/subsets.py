@@ -30,7 +30,7 @@ def picture(subsets: Subsets) -> Picture:
     return Picture(
         [_terms_panel(subsets, terms_height), *curves],
         _alt(subsets),
-        size=(1080, sum(heights)),
+        size=(1160, sum(heights)),
         layout=[["terms"] * 4, *curve_rows],
         height_ratios=heights,
     )

@@ -1,21 +1,19 @@
 """Whatever state the controls reach, the display equals the plain function's result."""
 
-import io
 from html import escape
 
-import ipywidgets as widgets
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib import rc_context
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from PIL import Image
+from clicking import page, use_a_control
+from pictures import has_ink_on_its_edge, live_pixels
 
 import teachsel as ts
 from teachsel import digits
-from teachsel.plots.style import RC
+from teachsel.explore.criteria import CriteriaExplorer
+from teachsel.linear.model import Model
 
-ON_DATA = ["criteria", "stepwise", "subsets", "folds", "vif"]
+ON_DATA = ["criteria", "stepwise", "subsets", "folds", "vif", "diagnostics", "shrinkage"]
 ODD = ["floor area", "class", "a-b", "C", "win %", "2B", "größe", "<b>x</b>", "$a_$", "_x", 0, 1]
 
 
@@ -40,6 +38,9 @@ S = pd.DataFrame({"x": range(1, 7), "y": [1, 3, 2, 5, 4, 6]})
 CASES = {
     "baseball": ("WP ~ .", ts.load("baseball")),
     "teams": ("W ~ .", ts.load("teams")),
+    "salaries": ("log(salary) ~ .", ts.load("salaries")),
+    "penguins": ("body_mass_g ~ .", ts.load("penguins")),
+    "auto": ("mpg ~ .", ts.load("auto")),
     "cement": ("y ~ .", ts.load("cement")),
     "one predictor": ("y ~ x", S),
     "100 predictors": ("y ~ .", normal(150, xs(100))),
@@ -56,30 +57,6 @@ CASES = {
 }
 
 
-def descendants(widget):
-    yield widget
-    for child in getattr(widget, "children", ()):
-        yield from descendants(child)
-
-
-def page(explorer):
-    return "".join(w.value for w in descendants(explorer.widget) if isinstance(w, widgets.HTML))
-
-
-def use_a_control(explorer, generator):
-    kinds = (widgets.Button, widgets.Checkbox, widgets.Dropdown, widgets.SelectionSlider)
-    live = [w for w in descendants(explorer.widget) if isinstance(w, kinds) and not w.disabled]
-    boxes = [w for w in live if isinstance(w, widgets.Checkbox)]
-    pool = boxes if boxes and generator.random() < 0.3 else [w for w in live if w not in boxes]
-    control = pool[generator.integers(len(pool))]
-    if isinstance(control, widgets.Button):
-        control.click()
-    elif isinstance(control, widgets.Checkbox):
-        control.value = not control.value
-    else:
-        control.index = int(generator.integers(len(control.options)))
-
-
 def check(explorer, data):
     assert escape(explorer.sentence) in page(explorer)
     if explorer.error:
@@ -87,14 +64,16 @@ def check(explorer, data):
         assert explorer.result is None and 'class="ts-tiles"' not in page(explorer)
         return
     assert "<b>x</b>" not in page(explorer)
-    ours, plain = explorer.result, eval(explorer.code, {"ts": ts, "data": data})
+    ours, plain = explorer.result, eval(explorer.code.replace("<your data>", "data"), {"ts": ts, "data": data})
     if isinstance(ours, pd.DataFrame):
         pd.testing.assert_frame_equal(ours, plain, rtol=1e-5)
-    elif hasattr(ours, "coefficients"):
+    elif isinstance(ours, Model):
         assert ours.terms == plain.terms and ours.n == plain.n
         for name in ("r2", "adj_r2", "aic", "bic"):
             assert getattr(ours, name) == pytest.approx(getattr(plain, name), nan_ok=True, abs=1e-6)
-            assert f">{digits.score(name, getattr(ours, name))}<" in page(explorer)
+        if isinstance(explorer, CriteriaExplorer):
+            for name in ("r2", "adj_r2", "bic"):
+                assert f">{digits.score(name, getattr(ours, name))}<" in page(explorer)
     elif hasattr(ours, "predictions"):
         assert ours.mspe == pytest.approx(plain.mspe)
         assert f">{digits.number(ours.mspe)}<" in page(explorer)
@@ -103,13 +82,11 @@ def check(explorer, data):
 
 
 def check_picture(explorer):
-    """What was sent to the browser is what a full redraw of the figure gives."""
-    (image,) = (w for w in descendants(explorer.widget) if isinstance(w, widgets.Image))
-    sent = np.asarray(Image.open(io.BytesIO(image.value)), dtype=int)
-    with rc_context(RC):
-        (canvas := FigureCanvasAgg(explorer.figure)).draw()
-    # Quick marks go over the staged ones, whatever their z-order, so a few pixels may differ.
-    assert (abs(sent - np.asarray(canvas.buffer_rgba())).max(axis=2) > 40).mean() < 0.005
+    """Both halves of the live picture are whole, since a narrow page shows them apart."""
+    if explorer.error:
+        return
+    left, right = np.hsplit(live_pixels(explorer), 2)
+    assert not has_ink_on_its_edge(left) and not has_ink_on_its_edge(right)
     assert explorer.figure.alt
 
 
@@ -120,6 +97,7 @@ def test_random_clicks(name, case):
     before, generator = data.copy(), np.random.default_rng(len(name + case))
     explorer = getattr(ts.explore, name)(formula, data)
     check(explorer, data)
+    check_picture(explorer)
     for _ in range(8):
         use_a_control(explorer, generator)
         check(explorer, data)
@@ -140,7 +118,7 @@ def test_stability_on_awkward_data(case):
     assert not explorer.error
 
 
-@pytest.mark.parametrize("name", ["noise", "truth", "collinearity", "freedman", "leakage"])
+@pytest.mark.parametrize("name", sorted({*ts.simulate.__all__} - {"stability"}))
 def test_experiments_at_the_ends_of_their_sliders(name):
     explorer = getattr(ts.explore, name)()
     check(explorer, None)

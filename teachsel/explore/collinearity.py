@@ -1,0 +1,3 @@
+from teachsel.explore.experiments import collinearity
+
+__all__ = ["collinearity"]

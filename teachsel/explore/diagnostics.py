@@ -1,0 +1,2 @@
+def diagnostics() -> None:
+    raise NotImplementedError

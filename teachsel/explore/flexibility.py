@@ -1,0 +1,2 @@
+def flexibility() -> None:
+    raise NotImplementedError

@@ -1,0 +1,3 @@
+from teachsel.explore.experiments import freedman
+
+__all__ = ["freedman"]

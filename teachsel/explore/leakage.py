@@ -1,0 +1,3 @@
+from teachsel.explore.experiments import leakage
+
+__all__ = ["leakage"]

@@ -1,0 +1,3 @@
+from teachsel.explore.experiments import noise
+
+__all__ = ["noise"]

@@ -1,0 +1,2 @@
+def shrinkage() -> None:
+    raise NotImplementedError

@@ -1,0 +1,3 @@
+from teachsel.explore.experiments import stability
+
+__all__ = ["stability"]

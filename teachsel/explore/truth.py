@@ -1,0 +1,3 @@
+from teachsel.explore.experiments import truth
+
+__all__ = ["truth"]
