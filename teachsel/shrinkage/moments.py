@@ -42,6 +42,12 @@ class Moments:
     def variances(self) -> np.ndarray:
         return self.covariances.diagonal(axis1=1, axis2=2)
 
+    def replace(self, position: int, rows: np.ndarray) -> None:
+        """Put the moments of `rows` in the place of one set, which has as many rows."""
+        new = Moments.of(rows[None])
+        self.means[position] = new.means[0]
+        self.covariances[position] = new.covariances[0]
+
     def without(self, part: "Moments") -> "Moments":
         """The moments of the rows that remain when `part` is held out."""
         n = self.n - part.n

@@ -17,29 +17,39 @@ TINY_PENALTY = 1e-6
 
 
 class Problem:
-    """Holds the rows of [X y] and their moments, from which any penalty is solved."""
+    """Holds the moments of [X y], from which any penalty is solved."""
 
     def __init__(self, design: Design, method: Method) -> None:
         self.design = design
         self.method = method
-        x = design.engine.x
-        if x.shape[1] == 0:
+        engine = design.engine
+        if not design.column_names:
             raise InputError(
                 f"The formula has no predictors, so the {method.name} model has no slopes to "
                 "shrink. Put columns on the right of the ~."
             )
-        # Dividing by a power of 2 changes no digits, and keeps every square from overflowing.
-        _, exponents = np.frexp(np.maximum(x.max(axis=0), -x.min(axis=0)))
+        # Each column is divided by a power of 2 near its length. That changes no digits, and keeps
+        # its squares from overflowing. y keeps its units, which are those of the lasso's penalty.
+        _, exponents = np.frexp(engine.scales[:-1])
         self.units = np.ldexp(1.0, exponents)
-        self.rows = self.rescaled(x, design.engine.y)
-        self.moments = Moments.of(self.rows[None])
+        all_units = np.append(self.units, 1)
+        triangle = engine.r * (engine.scales / all_units)
+        covariances = triangle.T @ triangle / engine.n
+        means = engine.means / all_units
+        self.moments = Moments(np.array([engine.n]), means[None], covariances[None])
 
     def rescaled(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
         """Rows of [X y] in the units that the moments use."""
-        rows = np.empty((len(y), len(self.units) + 1))
+        rows = np.empty((len(y), len(self.units) + 1), order="F")
         np.divide(x, self.units, out=rows[:, :-1])
         rows[:, -1] = y
         return rows
+
+    def rows(self, positions: np.ndarray) -> np.ndarray:
+        """Some of the design's rows, rescaled."""
+        engine = self.design.engine
+        # x is stored column by column, so it is fastest to read it in that order.
+        return self.rescaled(engine.x.T.take(positions, axis=1).T, engine.y[positions])
 
     @cached_property
     def means(self) -> np.ndarray:

@@ -30,8 +30,10 @@ def verdict(table: pd.DataFrame) -> str:
     winner = table["mspe"].idxmin()
     lowest = f"{label(winner)} has the lowest error, {digits.number(table['mspe'].min())}."
     close = [label(method) for method in table.index[~is_clearly_worse(table)] if method != winner]
-    if close:
-        return f"{lowest} Its lead over {listed(close)} could be chance."
+    margin = f"{STANDARD_ERRORS} standard errors"
     if len(table) == 1:
         return lowest
-    return f"{lowest} Every other method is more than {STANDARD_ERRORS} standard errors worse."
+    if not close:
+        return f"{lowest} Every other method is more than {margin} worse."
+    which = "every other method" if len(close) == len(table) - 1 else listed(close)
+    return f"{lowest} The difference is under {margin}, and may be chance, for {which}."

@@ -135,10 +135,12 @@ def test_penalty_zero_is_least_squares_on_the_same_folds(method, options):
     assert path.at(0).sse == pytest.approx(least_squares.sse)
 
 
-def test_the_size_of_a_stack_changes_nothing(monkeypatch):
-    expected = ts.lasso("y ~ .", CEMENT, folds="loo").table
-    monkeypatch.setattr(held_out, "STACK_CELLS", 2_000)
-    assert_allclose(ts.lasso("y ~ .", CEMENT, folds="loo").table, expected)
+def test_the_sizes_of_stacks_and_blocks_change_nothing(monkeypatch):
+    folds = [0] * 7 + [1] * 3 + [2, 3, 4]
+    expected = ts.lasso("y ~ .", CEMENT, folds=folds).table
+    monkeypatch.setattr(held_out, "STACK_CELLS", 1_000)
+    monkeypatch.setattr(held_out, "BLOCK_ROWS", 1)
+    assert_allclose(ts.lasso("y ~ .", CEMENT, folds=folds).table, expected)
 
 
 @both_methods
