@@ -18,8 +18,10 @@ from teachsel.least_squares.engine import Fit
 from teachsel.plots import steps
 from teachsel.plots.scene import Scene
 from teachsel.selection.landscape import frontier
-from teachsel.selection.stepwise import Path, search_steps, thresholds
-from teachsel.selection.walk import Step
+from teachsel.selection.path import Path, count_models
+from teachsel.selection.rule import thresholds
+from teachsel.selection.stepwise import search_steps
+from teachsel.selection.moves import Step
 
 DIRECTIONS = {"forward": "Forward", "backward": "Backward", "both": "Both ways"}
 RULES = {"p": "p-value", **{name: LABELS[name] for name in PENALISED}}
@@ -43,7 +45,7 @@ def stepwise(
     >>> ts.explore.stepwise("y ~ .", ts.load("cement")).set(step=3).sentence
     'x4 leaves: p = 0.205 is above 0.15.'
     """
-    levels = thresholds(enter, remove, can_cycle=False)
+    levels = thresholds(direction, by, enter, remove)
     return StepwiseExplorer(Source(formula, data), direction, by, levels, guess_first, limits)
 
 
@@ -135,12 +137,12 @@ class StepwiseExplorer(Explorer):
     def _moves(self, step: Step) -> list[str]:
         return [
             f"{'add' if adds else 'drop'} {self._design.engine.names[term]}"
-            for term, adds in zip(step.terms, step.adds, strict=True)
+            for term, adds in zip(step.moves.terms, step.moves.adds, strict=True)
         ]
 
     def _describe(self) -> tuple[str, list[Tile]]:
         path, fit, hidden = self.result, self._fit, self._hidden
-        sentence = self._verdicts.get(self._number, "") + path.sentence(self._step)
+        sentence = self._verdicts.get(self._number, "") + path.story[self._number]
         if hidden:
             sentence = "What will the search do now? Choose under “Your guess”, then press Next."
         terms, guessing = len(self._design.engine.terms), self.controls["guess_first"].value
@@ -153,7 +155,7 @@ class StepwiseExplorer(Explorer):
             Tile("Step", f"{self._number + 1}" + ("" if guessing else f" of {len(path.record)}")),
             Tile("Terms in", f"{len(fit.terms)} of {terms}", tone="model"),
             Tile(LABELS[by], digits.score(by, fit.score(by)), tone="model"),
-            Tile("Models tried", f"{path.tried_within(self._number + 1 - hidden):,}", possible),
+            Tile("Models tried", f"{count_models(path.record[0].fit, path.record[: self._number + 1 - hidden]):,}", possible),
             Tile("Best of its size?", *verdict),
         ]
 

@@ -16,7 +16,7 @@ from teachsel.plots.style import BAD, FAINT, GOOD, INK, MODEL, OTHER
 from teachsel.selection.landscape import frontier
 from teachsel.selection.stepwise import Path
 from teachsel.selection.subsets import Subsets
-from teachsel.selection.walk import Step
+from teachsel.selection.moves import Step
 
 SIZE = (WIDTH, 320)
 _ROW_PIXELS = 18
@@ -28,8 +28,8 @@ Move = tuple[Step, int]
 def one_step(path: Path, best: Subsets, exact: bool, number: int, revealed: bool = True) -> Scene:
     """Step `number` (from 0) of the path. Until it is revealed, its moves go unranked."""
     step = path.record[number]
-    moves = [(step, move) for move in (step.ranking() if revealed else range(len(step.terms)))]
-    alt = path.sentence(step) if revealed else "The next move is hidden."
+    moves = [(step, move) for move in (step.ranking() if revealed else range(len(step.moves.terms)))]
+    alt = path.story[number] if revealed else "The next move is hidden."
     steps = number + 1 + revealed
     return _scene(path, best, exact, "Moves on offer", moves, steps, revealed, alt, SIZE)
 
@@ -40,7 +40,7 @@ def scene(path: Path) -> Scene:
 
 def whole(path: Path, best: Subsets, exact: bool) -> Scene:
     """The moves taken, then the best one that was refused."""
-    moves = [(step, step.ranking()[0]) for step in path.record if len(step.terms)]
+    moves = [(step, step.ranking()[0]) for step in path.record if len(step.moves.terms)]
     size = (WIDTH, max(SIZE[1], 100 + _ROW_PIXELS * min(len(moves), 40)))
     alt = " ".join(path.story)
     return _scene(path, best, exact, "Moves in order", moves, len(path.record), True, alt, size)
@@ -48,11 +48,11 @@ def whole(path: Path, best: Subsets, exact: bool) -> Scene:
 
 def judged_by(path: Path, step: Step, move: int) -> str:
     """A move's p-value, or its change in the criterion."""
-    if step.p[move] == step.fit.n_coefficients or step.sse[move] == 0:
-        return "redundant" if step.p[move] == step.fit.n_coefficients else "exact fit"
+    if step.moves.n_coefficients[move] == step.fit.n_coefficients or step.moves.sse[move] == 0:
+        return "redundant" if step.moves.n_coefficients[move] == step.fit.n_coefficients else "exact fit"
     if (by := path.rule.by) == "p":
-        return digits.p_value(step.p_value[move])
-    return digits.score(by, step.merit[move] * (1 if by in HIGHER_IS_BETTER else -1), sign=True)
+        return digits.p_value(step.moves.p_value[move])
+    return digits.score(by, step.moves.merit[move] * (1 if by in HIGHER_IS_BETTER else -1), sign=True)
 
 
 def _scene(
@@ -114,7 +114,7 @@ def _moves(axes: Axes, path: Path, moves: list[Move], revealed: bool) -> None:
     named = moves if len(moves) <= room else moves[: room - 1]  # the rest share the last row
     height = max(min(len(names), room), len(named), 4)
     axes.set_ylim(height - 0.4, -0.6)
-    labels = [f"{'+' if s.adds[i] else '−'} {shorten(names[s.terms[i]], 85)}" for s, i in named]
+    labels = [f"{'+' if s.moves.adds[i] else '−'} {shorten(names[s.moves.terms[i]], 85)}" for s, i in named]
     labels += [f"{len(moves) - len(named)} more"] * (len(named) < len(moves))
     write(axes, -0.05, range(len(labels)), labels, align=1, shift=(-3, 0))
     if not revealed or not moves:
@@ -123,7 +123,7 @@ def _moves(axes: Axes, path: Path, moves: list[Move], revealed: bool) -> None:
         return
 
     start, end = (_by_p if path.rule.by == "p" else _by_criterion)(axes, path, moves)
-    colors = [MODEL if i == s.chosen else GOOD if s.merit[i] > 0 else FAINT for s, i in named]
+    colors = [MODEL if i == s.chosen else GOOD if s.moves.merit[i] > 0 else FAINT for s, i in named]
     fills = ["white" if color == FAINT else color for color in colors]
     rows = np.arange(len(named))
     parts.boxes(
@@ -147,18 +147,18 @@ def _by_p(axes: Axes, path: Path, moves: list[Move]) -> tuple[np.ndarray, np.nda
     _scale(
         axes, place(list(limits.values())), caption, ["1", "0.01", "0.0001"], "p-value (stronger →)"
     )
-    p = [np.nan_to_num(s.p_value[i], nan=s.p[i] == s.fit.n_coefficients) for s, i in moves]
-    return place([rule.enter if s.adds[i] else rule.remove for s, i in moves]), place(p)
+    p = [np.nan_to_num(s.moves.p_value[i], nan=s.moves.n_coefficients[i] == s.fit.n_coefficients) for s, i in moves]
+    return place([rule.enter if s.moves.adds[i] else rule.remove for s, i in moves]), place(p)
 
 
 def _by_criterion(axes: Axes, path: Path, moves: list[Move]) -> tuple[np.ndarray, np.ndarray]:
-    by, every = path.rule.by, np.concatenate([step.merit for step in path.record])
+    by, every = path.rule.by, np.concatenate([step.moves.merit for step in path.record])
     unit = parts.gap_unit(by, path.model.r2, path.design.engine.n)
     scale = parts.GapScale.spanning(unit, np.abs(every))
     _scale(
         axes, np.array([0.5]), "no change", ["← worse", "0", "better →"], f"Change in {LABELS[by]}"
     )
-    merit = np.array([step.merit[move] for step, move in moves])
+    merit = np.array([step.moves.merit[move] for step, move in moves])
     return np.full(len(moves), 0.5), 0.5 + np.sign(merit) * scale.place(np.abs(merit)) / 2
 
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from teachsel.design.design import Design, NewRows
-from teachsel.errors import InputError
 from teachsel.least_squares.engine import Fit, LeastSquares
-from teachsel.selection.exact.search import greedy_leaders, search
+from teachsel.selection.exact.incumbents import Incumbents
+from teachsel.selection.exact.search import complete_search
+from teachsel.selection.stepwise import greedy_path
 from teachsel.selection.subsets import Subsets
 from teachsel.threads import one_thread
 
@@ -19,10 +20,15 @@ _PATIENCE = 60_000  # models; nobody should wait long for a backdrop
 
 def frontier(design: Design, test: NewRows | None = None) -> tuple[Subsets, bool]:
     """The best model of each size, and whether that is exact or only the best that was found."""
-    try:
-        return Subsets.of(design, search(design.engine, budget=_PATIENCE), test), True
-    except InputError:
-        return Subsets.of(design, greedy_leaders(design.engine), test), False
+    engine = design.engine
+    incumbents = Incumbents(engine, len(engine.terms), nbest=1)
+    exact = complete_search(incumbents, (), budget=6_000_000)
+    if not exact:
+        with one_thread():
+            for direction in ("forward", "backward") if engine.full.sse else ("forward",):
+                for fit in greedy_path(engine, direction, (), incumbents.max_terms):
+                    incumbents.offer_fit(fit)
+    return Subsets.of(design, incumbents, test), exact
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +38,11 @@ class Landscape:
     complete: bool  # whether the arrays cover every candidate
     size: np.ndarray
     sse: np.ndarray
-    p: np.ndarray
+    n_coefficients: np.ndarray
+
+    @property
+    def p(self) -> np.ndarray:
+        return self.n_coefficients
 
     @classmethod
     def survey(cls, design: Design, test: NewRows | None) -> "Landscape":

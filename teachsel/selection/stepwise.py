@@ -1,26 +1,58 @@
-"""Stepwise search, and its record in tables and words."""
+"""Stepwise search: add or drop one term at a time, until no move is good enough.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from numbers import Real
+The algorithm is `walk` and `choose_move`. `moves.py` scores the moves, `path.py` makes the tables,
+and `narration.py` writes the sentences.
+"""
+
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
-from teachsel import digits
 from teachsel.design.design import Design
 from teachsel.errors import InputError
-from teachsel.least_squares.criteria import IN_SAMPLE, LABELS, PENALISED
+from teachsel.least_squares.engine import Fit, LeastSquares, Terms
 from teachsel.linear.model import Model
-from teachsel.linear.result import Plottable
 from teachsel.options import check_choice, whole_number
-from teachsel.selection.limits import size_limits
-from teachsel.selection.walk import Rule, Step, walk
+from teachsel.progress import progress
+from teachsel.selection.limits import require_criterion, size_limits
+from teachsel.selection.moves import Moves, Step, score_moves
+from teachsel.selection.path import Path
+from teachsel.selection.rule import DIRECTIONS, RULES, Rule, thresholds
 from teachsel.threads import one_thread
 
-DIRECTIONS = ("forward", "backward", "both")
-RULES = ("p", *PENALISED)
-THRESHOLD = 0.15
+
+def walk(fit: Fit, rule: Rule) -> Iterator[Step]:
+    """Each step of the search from the model `fit`. The last step makes no move."""
+    visited = {fit.terms}
+    while True:
+        moves = score_moves(fit, rule)
+        move = choose_move(moves, rule)
+        if move is None:
+            yield Step(moves, chosen=None)
+            return
+
+        fit = fit.toggle(moves.terms[move])  # Add the term, or drop it.
+        if fit.terms in visited:
+            yield Step(moves, chosen=None, would_cycle=True)
+            return
+        visited.add(fit.terms)
+        yield Step(moves, chosen=move)
+
+
+def choose_move(moves: Moves, rule: Rule) -> int | None:
+    """The best move that is good enough, or None if the search should stop."""
+    good_enough = moves.merit > 0
+    if rule.must_move(size=len(moves.fit.terms)):
+        good_enough = np.full(len(moves), True)
+
+    # A search by p-values removes every weak term before it adds another.
+    good_drops = good_enough & ~moves.adds
+    if rule.by == "p" and good_drops.any():
+        return moves.best(among=good_drops)
+    if good_enough.any():
+        return moves.best(among=good_enough)
+    return None
 
 
 def stepwise(
@@ -34,22 +66,65 @@ def stepwise(
     keep: str | Sequence[str] = (),
     min_terms: int = 0,
     max_terms: int | None = None,
-) -> "Path":
-    """Add or drop one term at a time, for as long as the rule allows.
+    stop: bool = True,
+) -> Path:
+    """Add or drop one term at a time, for as long as a move is good enough.
 
-    "forward" and "both" start from the intercept and "backward" from every term, unless `start`
-    lists the terms. With by="p" a term enters below `enter` and leaves above `remove` (both 0.15
-    by default); with "aic", "bic", "cp" or "adj_r2" the move that helps most is taken. Terms in
-    `keep` never leave, and the search goes on until it is within `min_terms` and `max_terms`.
+    A term moves whole, however many columns it has. An interaction is in a model only together
+    with its parts. A term that the others determine exactly is never added. An option that has
+    no meaning in the chosen search, such as `enter` in a backward one, is refused.
 
+    Parameters
+    ----------
+    formula : str
+        The response and every term that may be chosen, such as ``"y ~ ."``.
+    data : DataFrame
+        The table. A row with a missing value in any of the terms is left out of every model.
+    direction : {"both", "forward", "backward"}, default "both"
+        "forward" only adds terms, and "backward" only drops them. "both" does either.
+    by : {"p", "aic", "aicc", "bic", "cp", "adj_r2"}, default "p"
+        With "p", the p-value of each move's F-test is compared with a threshold. With a
+        criterion, the search makes the move that improves it most.
+    enter : float, optional
+        A term enters if its p-value is below this. The default is 0.15, or `remove` if that is
+        smaller. Only for ``by="p"``, in a search that adds terms.
+    remove : float, optional
+        A term leaves if its p-value is above this. The default is 0.15, or `enter` if that is
+        larger. Only for ``by="p"``, in a search that drops terms. It can't be below `enter`.
+    start : str, list of str or Model, optional
+        The terms of the first model. By default, a backward search starts with every term, and
+        the others start with none.
+    keep : str or list of str, optional
+        Terms that are in every model.
+    min_terms : int, default 0
+        The search goes on until the model has at least this many terms.
+    max_terms : int, optional
+        The search goes on until the model has at most this many terms.
+    stop : bool, default True
+        With False, a forward or backward search always makes its best move, until no term is
+        left to move. The result's `models` then has one model of each size.
+
+    Returns
+    -------
+    Path
+        The final `model`, and the `steps` that led to it.
+
+    Examples
+    --------
     >>> import teachsel as ts
-    >>> path = ts.stepwise("y ~ .", ts.load("cement"), direction="both", by="p")
-    >>> path.model.terms, path.story[3]
-    (('x1', 'x2'), 'x4 leaves: p = 0.205 is above 0.15.')
+    >>> cement = ts.load("cement")
+    >>> path = ts.stepwise("y ~ .", cement, direction="both", by="p")
+    >>> path.model.terms
+    ('x1', 'x2')
+    >>> path.story[3]
+    'x4 leaves: p = 0.205 is above 0.15.'
+    >>> ts.stepwise("y ~ .", cement, direction="forward", stop=False).steps["term"].tolist()
+    ['x4', 'x1', 'x2', 'x3']
     """
     design = Design(formula, data)
-    start = start.terms if isinstance(start, Model) else start
-    return search_steps(design, direction, by, enter, remove, start, keep, min_terms, max_terms)
+    return search_steps(
+        design, direction, by, enter, remove, start, keep, min_terms, max_terms, stop
+    )
 
 
 def search_steps(
@@ -58,171 +133,84 @@ def search_steps(
     by: str,
     enter: float | None = None,
     remove: float | None = None,
-    start: str | Sequence[str] | None = None,
+    start: str | Sequence[str] | Model | None = None,
     keep: str | Sequence[str] = (),
     min_terms: int = 0,
     max_terms: int | None = None,
-) -> "Path":
-    engine = design.engine
+    stop: bool = True,
+) -> Path:
+    """`stepwise`, for a design that is already built."""
     check_choice("direction", direction, DIRECTIONS)
     check_choice("rule", by, RULES)
-    enter, remove = thresholds(enter, remove, can_cycle=direction == "both" and by == "p")
-    kept, most = size_limits(design, keep, max_terms)
-    fewest = whole_number("min_terms", min_terms, 0, most)
-    if by == "cp":
-        engine.criteria.require_cp()
+    _check_stop(stop, direction, min_terms, max_terms)
+    enter, remove = thresholds(direction, by, enter, remove, stop)
+    kept, max_terms = size_limits(design, keep, max_terms)
+    min_terms = whole_number("min_terms", min_terms, 0, max_terms)
+    rule = Rule(direction, by, enter, remove, kept, min_terms, max_terms, stop)
 
+    steps = []
+    with one_thread(), progress() as report:
+        first = _first_model(design, start, rule)
+        _check_first_model(first, rule)
+        for step in walk(first, rule):
+            steps.append(step)
+            report(f"Searching: step {len(steps):,}")
+    return Path(design, rule, tuple(steps))
+
+
+def final(fit: Fit, rule: Rule) -> Fit:
+    """The model at which the search from `fit` stops."""
+    return list(walk(fit, rule))[-1].fit
+
+
+def greedy_path(engine: LeastSquares, direction: str, keep: Terms, max_terms: int) -> list[Fit]:
+    """The models of the whole backward path, or of the forward one as far as `max_terms`."""
+    first = engine.full if direction == "backward" else engine.fit(keep)
+    rule = Rule(direction, "p", keep=keep, max_terms=max_terms, stop=False)
+    return [step.fit for step in walk(first, rule)]
+
+
+def _first_model(design: Design, start: str | Sequence[str] | Model | None, rule: Rule) -> Fit:
+    engine = design.engine
     if start is None:
-        first = engine.full if direction == "backward" else engine.fit(kept)
-    else:
-        first = engine.fit({*design.with_margins(start), *kept})
-    if first.sse == 0 and direction == "backward":
+        return engine.full if rule.direction == "backward" else engine.fit(rule.keep)
+    names = start.terms if isinstance(start, Model) else start
+    return engine.fit({*design.with_margins(names), *rule.keep})
+
+
+def _check_first_model(first: Fit, rule: Rule) -> None:
+    if rule.direction == "backward" and first.sse == 0:
         raise InputError(
-            f"A backward search can't start: its first model fits all {engine.n:,} rows exactly, "
-            'so no term can be judged. Search with direction="forward", or offer fewer terms.'
+            f"A backward search can't start: its first model fits all {first.engine.n:,} rows "
+            'exactly, so no term can be tested. Use direction="forward", or fewer terms.'
         )
+    require_criterion(rule.by, first)
     size = len(first.terms)
-    if (direction == "forward" and size > most) or (direction == "backward" and size < fewest):
-        raise InputError(f"A {direction} search from {size} terms can't reach the size limits.")
-    rule = Rule(direction, by, enter, remove, kept, fewest, most)
-    with one_thread():
-        return Path(design, rule, tuple(walk(first, rule)))
-
-
-def thresholds(enter: float | None, remove: float | None, can_cycle: bool) -> tuple[float, float]:
-    for name, value in (("enter", enter), ("remove", remove)):
-        if value is not None and not (isinstance(value, Real) and 0 < value <= 1):
-            raise InputError(f"{name} is a p-value above 0 and at most 1, not {value!r}.")
-    enter = enter or min(THRESHOLD, remove or 1)
-    remove = remove or max(THRESHOLD, enter)
-    if can_cycle and enter > remove:
+    if rule.direction == "forward" and size > rule.max_terms:
         raise InputError(
-            f"With enter {enter:g} above remove {remove:g}, a term with a p-value between them "
-            "would cycle in and out for ever. Make enter no larger than remove."
+            f"A forward search can't reach max_terms={rule.max_terms}, because it starts with "
+            f"{size} and only adds terms. Start with fewer terms."
         )
-    return enter, remove
+    if rule.direction == "backward" and size < rule.min_terms:
+        raise InputError(
+            f"A backward search can't reach min_terms={rule.min_terms}, because it starts with "
+            f"{size} and only drops terms. Start with more terms."
+        )
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Path(Plottable):
-    """A stepwise search: its `model`, `steps`, `candidates`, `story` and why it `stopped`."""
-
-    _picture = "steps"
-
-    design: Design
-    rule: Rule
-    record: tuple[Step, ...]
-
-    @property
-    def model(self) -> Model:
-        return self.models[-1]
-
-    @property
-    def models(self) -> tuple[Model, ...]:
-        """The first model, then the one after each move."""
-        return tuple(Model(self.design, step.fit) for step in self.record)
-
-    @property
-    def candidates(self) -> pd.DataFrame:
-        """Every move that was open at each step, best first, with the model it would give."""
-        pieces = [self._moves(number, step) for number, step in enumerate(self.record, 1)]
-        moves = {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}
-        for name in IN_SAMPLE:
-            moves[name] = self.design.engine.criteria.value(name, moves["sse"], moves["rank"])
-        return pd.DataFrame(moves).drop(columns="rank").set_index("step")
-
-    @property
-    def steps(self) -> pd.DataFrame:
-        """The moves taken, one row each."""
-        candidates = self.candidates
-        return candidates[candidates.pop("chosen")]
-
-    @property
-    def story(self) -> tuple[str, ...]:
-        """A sentence for each move, and one for the stop."""
-        return tuple(map(self.sentence, self.record))
-
-    @property
-    def stopped(self) -> str:
-        return self.sentence(self.record[-1])
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return self.model.notes
-
-    @property
-    def models_tried(self) -> int:
-        return self.tried_within(len(self.record))
-
-    def tried_within(self, steps: int) -> int:
-        """How many different models the first `steps` steps looked at."""
-        tried = {sum(1 << term for term in self.record[0].fit.terms)}
-        for step in self.record[:steps]:
-            model = sum(1 << term for term in step.fit.terms)
-            tried.update(model ^ (1 << term) for term in step.terms.tolist())
-        return len(tried)
-
-    def sentence(self, step: Step) -> str:
-        if step.chosen is None:
-            return f"The search stops: {self._why_it_stops(step)}."
-        move, adds = step.chosen, step.adds[step.chosen]
-        if step.reason == "redundant":
-            why = "the other terms already determine it exactly"
-        elif step.reason == "limit":
-            limit = "min_terms" if adds else "max_terms"
-            evidence = self._evidence(step, move)
-            why = f"{limit}={getattr(self.rule, limit)} demands it, although {evidence}"
-        else:
-            why = self._evidence(step, move)
-        name = self.design.engine.names[step.terms[move]]
-        return f"{name} {'enters' if adds else 'leaves'}: {why}."
-
-    def _evidence(self, step: Step, move: int) -> str:
-        rule, passes = self.rule, step.merit[move] > 0
-        if step.sse[move] == 0:
-            return "the fit is then exact"
-        if rule.by == "p":
-            side, limit = ("below", rule.enter) if step.adds[move] else ("above", rule.remove)
-            p = digits.p_value(step.p_value[move], prefix=True)
-            return f"{p} is {'' if passes else 'not '}{side} {limit:g}"
-        after = self.design.engine.criteria.value(rule.by, step.sse[move], step.p[move])
-        change = float(after) - step.fit.score(rule.by)
-        verb = ("rise" if change > 0 else "fall") + "s" * bool(passes)
-        amount = digits.score(rule.by, abs(change), sign=True).lstrip("+")
-        return f"{LABELS[rule.by]} {'' if passes else 'would '}{verb} by {amount}"
-
-    def _why_it_stops(self, step: Step) -> str:
-        if step.reason == "rule":
-            move = step.ranking()[0]
-            action = "add" if step.adds[move] else "drop"
-            name = self.design.engine.names[step.terms[move]]
-            return f"the best move left is to {action} {name}, but {self._evidence(step, move)}"
-        return {
-            "exact": "the model fits exactly",
-            "max_terms": f"the model has reached max_terms={self.rule.max_terms}",
-            "min_terms": f"the model has reached min_terms={self.rule.min_terms}",
-            "rows": "another term would leave no rows to judge it by",
-            "cycle": "its next move would return to an earlier model",
-            "no moves": "there is no move left to try",
-        }[step.reason]
-
-    def _moves(self, number: int, step: Step) -> dict[str, np.ndarray]:
-        order = step.ranking()
-        moves = {
-            "step": np.full(len(order), number),
-            "action": np.where(step.adds, "add", "drop"),
-            "term": np.array(self.design.names(step.terms), dtype=object),
-            "size": len(step.fit.terms) + np.where(step.adds, 1, -1),
-            "df": np.abs(step.p - step.fit.n_coefficients),
-            "f": step.f,
-            "p": step.p_value,
-            "sse": step.sse,
-            "rank": step.p,
-            "chosen": np.arange(len(order)) == step.chosen,
-        }
-        return {name: values[order] for name, values in moves.items()}
-
-    def _summary(self) -> tuple[str, pd.DataFrame, list[str]]:
-        by = LABELS.get(self.rule.by, "p-value")
-        title = f"Stepwise ({self.rule.direction}, by {by}) ends at {self.model.formula}"
-        return title, self.steps.drop(columns=["df", "sse"]), [self.stopped, *self.notes]
+def _check_stop(stop: bool, direction: str, min_terms: int, max_terms: int | None) -> None:
+    if not isinstance(stop, bool | np.bool_):
+        raise InputError(f"stop must be True or False, not {stop!r}.")
+    if stop:
+        return
+    if direction == "both":
+        raise InputError(
+            'stop=False needs direction="forward" or "backward". A search in both directions '
+            "always has another move, so it would never end."
+        )
+    if direction == "forward" and min_terms != 0:
+        raise InputError("Leave out min_terms: with stop=False, a forward search adds every term.")
+    if direction == "backward" and max_terms is not None:
+        raise InputError(
+            "Leave out max_terms: with stop=False, a backward search drops every term."
+        )

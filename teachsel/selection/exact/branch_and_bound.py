@@ -1,114 +1,121 @@
-"""Exact best subsets by a dropping tree (Hofmann, Gatu and Kontoghiorghes, 2007).
+"""Best subsets by branch and bound on a dropping tree (Hofmann, Gatu and Kontoghiorghes, 2007).
 
-A node's free terms are ordered by what dropping them costs. Child i drops the i-th cheapest and
-fixes all dearer ones, so each subset lies under one child. A child is made only if it is
-`promising`. Children wait in a queue for their width, and are worked on a queue at a time.
+The root of the tree is the full model. Sort a node's free terms by the cost of dropping them.
+Its k-th child drops the k-th cheapest term and fixes all the costlier ones, so every subset lies
+under exactly one child. Dropping terms never lowers the SSE, so a lower bound on the cost tells
+us when no model under a child can beat the incumbents. We then skip that whole branch.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from teachsel.least_squares.engine import Fit, LeastSquares, Terms
-from teachsel.selection.exact.bounds import promising
-from teachsel.selection.exact.leaders import Leaders
-from teachsel.selection.exact.nodes import Nodes, term_ends, term_totals
+from teachsel.least_squares.engine import LeastSquares, Terms
+from teachsel.selection.exact.bounds import promising_children
+from teachsel.selection.exact.effort import Effort
+from teachsel.selection.exact.incumbents import Incumbents
+from teachsel.selection.exact.nodes import TINY, Nodes, diagonals, term_totals
+from teachsel.selection.exact.roots import roots
 
-_FULL_QUEUE = 80_000  # matrix entries: this bounds the memory, and suits the processor's cache
-_SAFE_VIF = 1e7  # above this, updating the inverse would lose too many digits
+# Sizes of a batch, in matrix entries.
+_FULL_BATCH = 80_000  # limits the memory, and suits the processor's cache
+_PADDED_BATCH = 50_000  # below this, padding takes less time than a second batch would
+
+_ABOVE_ROUND_OFF = 1e-9
 
 
-def branch_and_bound(leaders: Leaders, keep: Terms, tick: Callable[[], None]) -> None:
-    """Offer `leaders` every model that could matter."""
-    queues: dict[int, list[Nodes]] = defaultdict(list)
-    entries: Counter[int] = Counter()
+def branch_and_bound(incumbents: Incumbents, keep: Terms, effort: Effort) -> None:
+    """Offer `incumbents` every model that has the terms in `keep` and could be among the best."""
+    engine = incumbents.engine
+    # leaves_with[i, j] says that term j leaves when term i does: itself, and its interactions.
+    leaves_with = engine.hierarchy.T | np.eye(len(engine.terms), dtype=bool)
+    queue = _Queue()
 
     def visit(nodes: Nodes) -> None:
-        for parents in _branches(nodes, leaders):
-            queues[parents.width].append(parents)
-            entries[parents.width] += parents.inverse.size
-        tick()
+        effort.spend(nodes.n_nodes, nodes.covariance.size)
+        nodes.drop_leaving_columns()
+        nodes = nodes.sorted_by(_sort_key(nodes, engine))
+        _offer_nested_models(nodes, incumbents)
+        if nodes.width > 1:
+            for children in nodes.children(promising_children(nodes, incumbents), leaves_with):
+                queue.put(children)
 
-    def empty_queues(down_to: int) -> None:
-        """Wide nodes go first, so that batches are large; but a full queue can't wait."""
-        while max(entries.values(), default=0) > down_to:
-            full = [width for width in entries if entries[width] > _FULL_QUEUE]
-            del entries[width := min(full) if full else max(entries)]
-            visit(Nodes.stacked(queues.pop(width)).without_last(leaders.engine))
-
-    for root in _roots(leaders, keep):
-        visit(root)
-        empty_queues(_FULL_QUEUE)
-    empty_queues(0)
+    for root in roots(engine, keep, incumbents.max_terms, effort):
+        queue.put(root)
+        while queue.full_widths():
+            visit(queue.take())
+    while not queue.is_empty():
+        visit(queue.take())
 
 
-def _branches(nodes: Nodes, leaders: Leaders) -> Iterator[Nodes]:
-    """For each child, its parent cut down to end at the column that the child drops."""
-    engine, width = leaders.engine, nodes.width
-    # A term of several columns, or a term with its interactions, leaves a column at a time.
-    leaving = ~np.take_along_axis(nodes.members, nodes.owner, axis=1)
-    if (halfway := leaving.any(axis=1)).any():
-        yield nodes.cut(halfway, width).sorted_by(leaving[halfway])
-        nodes = nodes.cut(~halfway, width)
-    if len(nodes.sse):
-        nodes = nodes.sorted_by(_dearness(nodes, engine))
-        _offer_nested(nodes, leaders)
-    if nodes.owner.size:
-        children = promising(nodes, leaders).T
-        for column in np.flatnonzero(children.any(axis=1)).tolist():
-            yield nodes.cut(children[column].nonzero()[0], column + 1)
-
-
-def _dearness(nodes: Nodes, engine: LeastSquares) -> np.ndarray:
-    """A term counts as dearer than its interactions, so that none is ever fixed without it."""
-    cost = term_totals(nodes.costs, nodes.owner, engine)
+def _sort_key(nodes: Nodes, engine: LeastSquares) -> np.ndarray:
+    """The cost of each column's term, with that of the interactions that would leave with it."""
+    column_costs = nodes.slopes**2 / diagonals(nodes.covariance)
+    costs = term_totals(column_costs, nodes.column_terms, engine)
     if not engine.hierarchy.any():
-        return cost
+        return costs
     by_term = np.zeros(nodes.members.shape)
-    np.put_along_axis(by_term, nodes.owner, cost + 1e-300, axis=1)
-    by_term = (by_term + by_term @ engine.hierarchy) * (1 + 1e-9 * engine.hierarchy.sum(axis=0))
-    return np.take_along_axis(by_term, nodes.owner, axis=1)
+    node, column = nodes.is_free().nonzero()
+    by_term[node, nodes.column_terms[node, column]] = costs[node, column] + TINY
+    by_term += by_term @ engine.hierarchy
+    # A term must come strictly after its interactions, so that none is ever fixed without it.
+    n_interactions = engine.hierarchy.sum(axis=0)
+    by_term *= 1 + _ABOVE_ROUND_OFF * n_interactions
+    return np.take_along_axis(by_term, nodes.column_terms, axis=1)
 
 
-def _offer_nested(nodes: Nodes, leaders: Leaders) -> None:
-    """Offer each node without its 0, 1, 2, ... cheapest terms: good guesses make the bounds cut."""
-    sse, gone = nodes.nested_sse(), np.arange(nodes.width + 1)
-    whole = np.ones(sse.shape, dtype=bool)
-    whole[:, 1:] = term_ends(nodes.owner)
-    size = nodes.members.sum(axis=1, keepdims=True) + 1 - np.cumsum(whole, axis=1)
-    p = nodes.p[:, None] - gone
-    i, cut = np.nonzero(whole & (sse < leaders.bar(size, p)))
-    leaders.examined += len(sse)
-    if len(i):
-        members = nodes.members[i]
-        row, column = np.nonzero(gone[:-1] < cut[:, None])
-        members[row, nodes.owner[i[row], column]] = False
-        leaders.offer(members, sse[i, cut], p[i, cut])
+def _offer_nested_models(nodes: Nodes, incumbents: Incumbents) -> None:
+    """Offer each node without its 0, 1, 2, ... cheapest terms. Often these are the best."""
+    sse = nodes.nested_sse()
+    n_columns_dropped = np.arange(nodes.width + 1)
+    drops_whole_terms = np.ones(sse.shape, dtype=bool)
+    drops_whole_terms[:, 1:] = nodes.term_ends()
+    n_terms_dropped = np.cumsum(drops_whole_terms, axis=1) - 1
+    size = nodes.members.sum(axis=1, keepdims=True) - n_terms_dropped
+    n_coefficients = nodes.n_coefficients[:, None] - n_columns_dropped * drops_whole_terms
+
+    node, cut = np.nonzero(drops_whole_terms & (sse < incumbents.cutoff(size, n_coefficients)))
+    if len(node):
+        members = nodes.members[node]
+        model, column = np.nonzero(np.arange(nodes.width) < cut[:, None])
+        members[model, nodes.column_terms[node[model], column]] = False
+        incumbents.offer(members, sse[node, cut], n_coefficients[node, cut])
 
 
-def _roots(leaders: Leaders, keep: Terms) -> Iterator[Nodes]:
-    """Branch by stable refits on (nearly) dependent terms, until the free ones are safe."""
-    engine = leaders.engine
-    pending = [(set(keep), set(engine.terms) - set(keep))]
-    while pending:
-        fixed, free = pending.pop()
-        fit = engine.fit(fixed | free)
-        if not (unsafe := free & _unsafe(fit)):
-            yield Nodes.root(fit, sorted(free))
-            continue
-        term = min(unsafe, key=lambda term: engine.names[term])
-        dependents = set(np.flatnonzero(engine.hierarchy[:, term]).tolist())
-        pending.append((fixed, free - {term} - dependents))
-        more = fixed | {term} | engine.margins[term]
-        if len(more) <= leaders.most and not engine.fit(more).has_redundant_term():
-            pending.append((more, free - more))
+class _Queue:
+    """Nodes that wait to be visited. NumPy is quickest on large batches of equal width."""
 
+    def __init__(self) -> None:
+        self._batches: dict[int, list[Nodes]] = defaultdict(list)  # by width
+        self._n_nodes: Counter[int] = Counter()
 
-def _unsafe(fit: Fit) -> set[int]:
-    """The terms whose columns' VIFs add up to too much."""
-    engine, columns = fit.engine, fit.engine.r[:, fit.basis]
-    owner = engine.term_of_column[fit.basis]
-    vifs = (columns.T @ columns) * (fit.inverse @ fit.inverse.T) * (owner == owner[:, None])
-    totals = np.bincount(owner, np.abs(vifs).sum(axis=1), len(engine.terms))
-    return set(np.flatnonzero(fit.aliased | (totals > _SAFE_VIF)).tolist())
+    def put(self, nodes: Nodes) -> None:
+        self._batches[nodes.width].append(nodes)
+        self._n_nodes[nodes.width] += nodes.n_nodes
+
+    def is_empty(self) -> bool:
+        return not self._batches
+
+    def full_widths(self) -> list[int]:
+        return [width for width, count in self._n_nodes.items() if count * width**2 > _FULL_BATCH]
+
+    def take(self) -> Nodes:
+        """The next batch. A full one can't wait, and the narrowest has the fewest children."""
+        full = self.full_widths()
+        batches = []
+        for width in [min(full)] if full else self._widest():
+            batches += self._batches.pop(width)
+            del self._n_nodes[width]
+        return Nodes.stacked(batches)
+
+    def _widest(self) -> list[int]:
+        """Wide nodes go first, so that their children join the narrow nodes that are waiting."""
+        widest, *narrower = sorted(self._batches, reverse=True)
+        widths = [widest]
+        n_nodes = self._n_nodes[widest]
+        for width in narrower:
+            n_nodes += self._n_nodes[width]
+            if n_nodes * widest**2 > _PADDED_BATCH:
+                break
+            widths.append(width)
+        return widths

@@ -1,84 +1,80 @@
 """Find the best subsets of an engine's terms, by whichever exact method suits the problem."""
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
 from teachsel.errors import InputError
-from teachsel.least_squares.engine import Fit, LeastSquares, Terms
+from teachsel.least_squares.engine import LeastSquares, Terms
 from teachsel.progress import progress
 from teachsel.selection.exact.branch_and_bound import branch_and_bound
-from teachsel.selection.exact.enumeration import extend
-from teachsel.selection.exact.leaders import Leaders
-from teachsel.selection.walk import Rule, walk
+from teachsel.selection.exact.effort import ENTRIES_PER_SECOND, Effort, OverBudgetError
+from teachsel.selection.exact.enumeration import enumerate_subsets, most_terms_to_add
+from teachsel.selection.exact.incumbents import Incumbents
+from teachsel.selection.stepwise import greedy_path  # noqa: F401
 from teachsel.threads import one_thread
 
-MAX_TERMS = 50  # for branch and bound
-MAX_DEPENDENCIES = 8  # each multiplies its work by about three
-MAX_SUBSETS = 10_000_000  # to try one by one, with max_terms
-MAX_REFITS = 200_000
+# The limits of branch and bound.
+MAX_TERMS = 50
+MAX_REDUNDANT_TERMS = 8  # each multiplies the work by about three
+
+# If the full model uses up all the rows, its SSE is 0, and the lower bounds rule out very little.
+_BUDGET_WITH_TOO_FEW_ROWS = 3 * ENTRIES_PER_SECOND
+_ALWAYS_ENUMERATE = 2  # Subsets this small are quicker to try one by one.
 
 
 def search(
-    engine: LeastSquares,
-    keep: Terms = (),
-    most: int | None = None,
-    nbest: int = 1,
-    budget: float = math.inf,
-) -> Leaders:
-    """The leaders among all subsets that hold `keep` and have at most `most` terms."""
-    leaders = Leaders(engine, len(engine.terms) if most is None else most, nbest)
-    free, slots = len(engine.terms) - len(keep), leaders.most - len(keep)
+    engine: LeastSquares, keep: Terms = (), max_terms: int | None = None, nbest: int = 1
+) -> Incumbents:
+    """The best models among all subsets that have the terms in `keep`, and at most `max_terms`."""
+    incumbents = Incumbents(engine, len(engine.terms) if max_terms is None else max_terms, nbest)
+    if not complete_search(incumbents, keep):
+        raise _too_long(incumbents, keep)
+    return incumbents
 
-    def tick() -> None:
-        if leaders.examined > budget:
-            raise InputError(f"The search needs more than {budget:,} models.")
-        report(f"Searching: {leaders.examined:,} models examined")
 
+def complete_search(incumbents: Incumbents, keep: Terms, budget: float = math.inf) -> bool:
+    """Search into `incumbents`. Return False if that is past the limits or the `budget`."""
+    engine = incumbents.engine
+    free = np.flatnonzero(~engine.mask(keep))
+    n_to_add = incumbents.max_terms - len(keep)
     with one_thread(), progress() as report:
-        leaders.offer_fit(start := engine.fit(keep))
-        if slots > 2 and free <= MAX_TERMS and _few_dependencies(engine):
-            branch_and_bound(leaders, keep, tick)
-        elif slots > 0:
-            _refuse_if_too_many(leaders, free, slots)
-            extend(leaders, start, np.flatnonzero(~engine.mask(keep)), tick)
-    return leaders
+        smallest = engine.fit(keep)
+        incumbents.offer_fit(smallest)
+        if n_to_add <= 0:
+            return True
+        if n_to_add > _ALWAYS_ENUMERATE and _suits_branch_and_bound(engine, len(free)):
+            has_spare_rows = engine.full.df_residual > 0
+            allowed = budget if has_spare_rows else min(budget, _BUDGET_WITH_TOO_FEW_ROWS)
+            with suppress(OverBudgetError):
+                branch_and_bound(incumbents, keep, Effort(report, allowed))
+                return True
+        if n_to_add <= most_terms_to_add(len(free), incumbents.has_wide_terms):
+            with suppress(OverBudgetError):
+                enumerate_subsets(incumbents, smallest, free, Effort(report, budget))
+                return True
+    return False
 
 
-def greedy_leaders(engine: LeastSquares) -> Leaders:
-    """A stand-in where an exact search is out of reach: the best that stepwise paths meet."""
-    leaders = Leaders(engine, len(engine.terms), nbest=1)
-    with one_thread():
-        for direction in ("forward", "backward") if engine.full.sse else ("forward",):
-            for fit in greedy_path(engine, direction, (), leaders.most):
-                leaders.offer_fit(fit)
-    return leaders
+def _suits_branch_and_bound(engine: LeastSquares, n_free: int) -> bool:
+    if n_free > MAX_TERMS:
+        return False
+    aliased_columns = [dependency.column for dependency in engine.full.dependencies]
+    return len(set(engine.term_of_column[aliased_columns])) <= MAX_REDUNDANT_TERMS
 
 
-def greedy_path(engine: LeastSquares, direction: str, keep: Terms, most: int) -> list[Fit]:
-    """The forward path up to `most` terms, or the whole backward one, with no stopping rule."""
-    if direction == "forward":
-        steps = walk(engine.fit(keep), Rule("forward", "p", min_terms=most, max_terms=most))
+def _too_long(incumbents: Incumbents, keep: Terms) -> InputError:
+    engine = incumbents.engine
+    n_free = len(engine.terms) - len(keep)
+    if n_free > MAX_TERMS:
+        cause = ""
+    elif engine.full.df_residual == 0:
+        cause = f" on only {engine.n:,} rows"
     else:
-        steps = walk(engine.full, Rule("backward", "p", keep=keep, max_terms=0))
-    return [step.fit for step in steps]
-
-
-def _few_dependencies(engine: LeastSquares) -> bool:
-    owners = {engine.term_of_column[found.column] for found in engine.full.dependencies}
-    return len(owners) <= MAX_DEPENDENCIES
-
-
-def _refuse_if_too_many(leaders: Leaders, free: int, slots: int) -> None:
-    def affordable(size: int) -> bool:
-        subsets = [math.comb(free, k) for k in range(size + 1)]
-        refits = sum(subsets if leaders.unequal else subsets[:-2])
-        return size < 2 or (sum(subsets) <= MAX_SUBSETS and refits <= MAX_REFITS)
-
-    if not affordable(slots):
-        fits = next(size for size in range(slots) if not affordable(size + 1))
-        cause = "" if free > MAX_TERMS else ", with so few rows or so many dependencies,"
-        raise InputError(
-            f"An exact search of {free} terms{cause} would take too long. Set "
-            f"max_terms={fits + leaders.most - slots} or less, or use ts.stepwise."
-        )
+        cause = ", many of which the others determine exactly,"
+    max_terms = len(keep) + most_terms_to_add(n_free, incumbents.has_wide_terms)
+    return InputError(
+        f"An exact search of {n_free} terms{cause} would take too long. "
+        f"Set max_terms={max_terms} or less, or use ts.stepwise."
+    )
