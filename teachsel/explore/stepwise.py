@@ -155,7 +155,11 @@ class StepwiseExplorer(Explorer):
             Tile("Step", f"{self._number + 1}" + ("" if guessing else f" of {len(path.record)}")),
             Tile("Terms in", f"{len(fit.terms)} of {terms}", tone="model"),
             Tile(LABELS[by], digits.score(by, fit.score(by)), tone="model"),
-            Tile("Models tried", f"{count_models(path.record[0].fit, path.record[: self._number + 1 - hidden]):,}", possible),
+            Tile(
+                "Models tried",
+                f"{count_models(path.record[0].fit, path.record[: self._number + 1 - hidden]):,}",
+                possible,
+            ),
             Tile("Best of its size?", *verdict),
         ]
 

@@ -28,7 +28,9 @@ Move = tuple[Step, int]
 def one_step(path: Path, best: Subsets, exact: bool, number: int, revealed: bool = True) -> Scene:
     """Step `number` (from 0) of the path. Until it is revealed, its moves go unranked."""
     step = path.record[number]
-    moves = [(step, move) for move in (step.ranking() if revealed else range(len(step.moves.terms)))]
+    moves = [
+        (step, move) for move in (step.ranking() if revealed else range(len(step.moves.terms)))
+    ]
     alt = path.story[number] if revealed else "The next move is hidden."
     steps = number + 1 + revealed
     return _scene(path, best, exact, "Moves on offer", moves, steps, revealed, alt, SIZE)
@@ -49,10 +51,16 @@ def whole(path: Path, best: Subsets, exact: bool) -> Scene:
 def judged_by(path: Path, step: Step, move: int) -> str:
     """A move's p-value, or its change in the criterion."""
     if step.moves.n_coefficients[move] == step.fit.n_coefficients or step.moves.sse[move] == 0:
-        return "redundant" if step.moves.n_coefficients[move] == step.fit.n_coefficients else "exact fit"
+        return (
+            "redundant"
+            if step.moves.n_coefficients[move] == step.fit.n_coefficients
+            else "exact fit"
+        )
     if (by := path.rule.by) == "p":
         return digits.p_value(step.moves.p_value[move])
-    return digits.score(by, step.moves.merit[move] * (1 if by in HIGHER_IS_BETTER else -1), sign=True)
+    return digits.score(
+        by, step.moves.merit[move] * (1 if by in HIGHER_IS_BETTER else -1), sign=True
+    )
 
 
 def _scene(
@@ -114,7 +122,10 @@ def _moves(axes: Axes, path: Path, moves: list[Move], revealed: bool) -> None:
     named = moves if len(moves) <= room else moves[: room - 1]  # the rest share the last row
     height = max(min(len(names), room), len(named), 4)
     axes.set_ylim(height - 0.4, -0.6)
-    labels = [f"{'+' if s.moves.adds[i] else '−'} {shorten(names[s.moves.terms[i]], 85)}" for s, i in named]
+    labels = [
+        f"{'+' if s.moves.adds[i] else '−'} {shorten(names[s.moves.terms[i]], 85)}"
+        for s, i in named
+    ]
     labels += [f"{len(moves) - len(named)} more"] * (len(named) < len(moves))
     write(axes, -0.05, range(len(labels)), labels, align=1, shift=(-3, 0))
     if not revealed or not moves:
@@ -147,7 +158,10 @@ def _by_p(axes: Axes, path: Path, moves: list[Move]) -> tuple[np.ndarray, np.nda
     _scale(
         axes, place(list(limits.values())), caption, ["1", "0.01", "0.0001"], "p-value (stronger →)"
     )
-    p = [np.nan_to_num(s.moves.p_value[i], nan=s.moves.n_coefficients[i] == s.fit.n_coefficients) for s, i in moves]
+    p = [
+        np.nan_to_num(s.moves.p_value[i], nan=s.moves.n_coefficients[i] == s.fit.n_coefficients)
+        for s, i in moves
+    ]
     return place([rule.enter if s.moves.adds[i] else rule.remove for s, i in moves]), place(p)
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from naive import CRITERIA, KINDS, Problem, problem
 from pytest import approx
+from tables import CARS, CEMENT, refused
 
 import teachsel as ts
 
@@ -26,10 +27,14 @@ def check(case, keep=(), max_terms=None, nbest=1):
     assert table["p"].tolist() == [case.fit(m)[1] for m in models]
     has_cp = case.fit(frozenset(case.terms))[1] < case.n
     for name in (name for name in CRITERIA if has_cp or name != "cp"):
+        if all(case.loss(name, m) == np.inf for m in allowed):
+            with refused("AICc needs"):
+                found.best(name)
+            continue
         winner = frozenset(found.best(name).terms)
         assert winner in allowed
         assert case.loss(name, winner) == approx(min(case.loss(name, m) for m in allowed), abs=1e-6)
-        column = table[name] * (-1 if name == "adj_r2" else 1)
+        column = table[name].fillna(np.inf) * (-1 if name == "adj_r2" else 1)
         assert column.tolist() == approx([case.loss(name, m) for m in models], abs=1e-5)
     return found
 

@@ -27,7 +27,10 @@ def test_equals_the_textbook_algorithm(kind, by):
         {"direction": "both", "start": case.terms[:4], "keep": ["x1"]},
     ]
     for option in options:
-        option |= {"enter": 0.3, "remove": 0.35} if by == "p" else {}
+        if by == "p" and option["direction"] != "backward":
+            option["enter"] = 0.3
+        if by == "p" and option["direction"] != "forward":
+            option["remove"] = 0.35
         path = ts.stepwise(case.formula, case.data, by=by, **option)
         assert moves(path) == case.stepwise(by=by, **option)
         assert len(path.story) == len(path.models) == len(path.steps) + 1
@@ -50,9 +53,9 @@ def test_every_candidate_is_scored_as_a_refit_would_be(kind):
 
 def test_size_limits_override_the_rule():
     forced = ts.stepwise("y ~ .", CEMENT, direction="forward", min_terms=4)
-    assert len(forced.model.terms) == 4 and "min_terms=4 demands it" in forced.story[3]
+    assert len(forced.model.terms) == 4 and "min_terms=4 requires it" in forced.story[3]
     cut = ts.stepwise("y ~ .", CEMENT, direction="backward", max_terms=1)
-    assert cut.model.terms == ("x2",) and "max_terms=1 demands it" in cut.story[2]
+    assert cut.model.terms == ("x2",) and "max_terms=1 requires it" in cut.story[2]
     stopped = ts.stepwise("y ~ .", CEMENT, max_terms=1)
     assert stopped.model.terms == ("x4",) and "max_terms=1" in stopped.stopped
 

@@ -18,7 +18,7 @@ KINDS = (
     "near",
     "wide",
 )
-CRITERIA = ("aic", "bic", "cp", "adj_r2")
+CRITERIA = ("aic", "aicc", "bic", "cp", "adj_r2")
 
 
 def problem(kind, seed, size=7):
@@ -93,6 +93,9 @@ class Problem:
         (sse, p), n = self.fit(frozenset(model)), self.n
         if criterion == "adj_r2":
             return sse / (n - p) / self.y.var(ddof=1) - 1
+        if criterion == "aicc":
+            k = p + 1
+            return self.loss("aic", model) + 2 * k * (k + 1) / (n - k - 1) if n > k + 1 else np.inf
         if criterion == "cp":
             full_sse, full_p = self.fit(frozenset(self.terms))
             return sse / (full_sse / (n - full_p)) + 2 * p - n
