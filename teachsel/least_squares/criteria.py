@@ -45,8 +45,8 @@ class Criteria:
     """
 
     n: int
-    sst: float
-    full_variance: float = np.nan
+    sst: Numbers
+    full_variance: Numbers = np.nan
     convention: str = "statsmodels"
 
     def value(self, name: str, sse: Numbers, n_coefficients: Numbers) -> np.ndarray:

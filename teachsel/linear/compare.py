@@ -1,66 +1,124 @@
 """Models side by side: the table of criteria, and the nested F-test."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from teachsel.errors import InputError
-from teachsel.least_squares.criteria import CONVENTIONS, IN_SAMPLE, nested_f
-from teachsel.least_squares.engine import LeastSquares
+from teachsel.least_squares.criteria import CONVENTIONS, nested_f
+from teachsel.linear.comparable import contains, union
 from teachsel.linear.model import Model, require_comparable, require_full
 from teachsel.linear.result import Result
 from teachsel.options import check_choice
+
+_CRITERIA = ("r2", "adj_r2", "cp", "aic", "aicc", "bic")
 
 
 def compare(
     *models: Model,
     full: Model | None = None,
     test: pd.DataFrame | None = None,
-    convention: str = "statsmodels",
+    convention: Literal["statsmodels", "R", "step"] = "statsmodels",
 ) -> pd.DataFrame:
-    """The criteria of several models, one row each, with Akaike weights.
+    """The criteria of several models, one row each.
 
-    Cp takes its error variance from `full`: by default, the model with all their terms.
-    `test` adds MSPE. `convention` picks whose AIC and BIC: "statsmodels", "R" or "step".
+    Parameters
+    ----------
+    *models : Model
+        Models of one response, fitted to the same rows. They need not be nested.
+    full : Model, optional
+        The model that gives Cp its error variance. It must contain all the others. By default
+        it is the model with all their terms.
+    test : DataFrame, optional
+        Rows that the models were not fitted to. Adds `mspe`, on those that every model can use.
+    convention : {"statsmodels", "R", "step"}, default "statsmodels"
+        Whose AIC and BIC to give. They differ by constants, so they rank the models alike.
 
+    Returns
+    -------
+    DataFrame
+        By model: `p`, `sse`, `r2`, `adj_r2`, `cp`, `aic`, `aicc`, `bic`, `press`, the distance
+        `delta_aic` from the lowest AIC, and the Akaike `weight`. The heading names Cp's full model.
+
+    Examples
+    --------
     >>> import teachsel as ts
-    >>> full = ts.fit("y ~ .", ts.load("cement"))
-    >>> table = ts.compare(full.drop("x3", "x4"), full, convention="step")
-    >>> table[["cp", "aic", "weight"]].round(2)  # doctest: +NORMALIZE_WHITESPACE
-                             cp    aic  weight
+    >>> cement = ts.load("cement")
+    >>> table = ts.compare(ts.fit("y ~ x1 + x2", cement), ts.fit("y ~ x1 + x4", cement))
+    >>> table[["cp", "aic", "press", "weight"]].round(2)  # doctest: +NORMALIZE_WHITESPACE
+    Full model for Cp: y ~ x1 + x2 + x4    cp    aic   press  weight
     model
-    y ~ x1 + x2            2.68  25.42    0.68
-    y ~ x1 + x2 + x3 + x4  5.00  26.94    0.32
+    y ~ x1 + x2                          3.86  62.31   93.88    0.84
+    y ~ x1 + x4                          7.03  65.63  121.22    0.16
     """
     if not models:
         raise InputError("Give compare the models to compare: ts.compare(first, second).")
     check_choice("convention", convention, CONVENTIONS)
     require_comparable(*models)
-    if full is not None:
+    if full is None:
+        full_fit = union([model.solution for model in models])
+        full_formula = _formula_with_all_terms(models)
+    else:
         require_full(full, *models)
-    variance = (_together(*models).full if full is None else full.solution).variance
+        full_fit = full.solution
+        full_formula = full.formula
     criteria = models[0].design.engine.criteria
-    criteria = replace(criteria, full_variance=variance, convention=convention)
+    criteria = replace(criteria, full_variance=full_fit.variance, convention=convention)
 
-    sse, p = np.array([model.sse for model in models]), np.array([model.p for model in models])
-    table = pd.DataFrame(
-        {"p": p, "sse": sse, **{name: criteria.value(name, sse, p) for name in IN_SAMPLE}},
-        index=pd.Index([model.formula for model in models], name="model"),
-    )
+    sse = np.array([model.sse for model in models])
+    n_coefficients = np.array([model.p for model in models])
+    columns = {"p": n_coefficients, "sse": sse}
+    for name in _CRITERIA:
+        columns[name] = criteria.value(name, sse, n_coefficients)
+    formulas = pd.Index([model.formula for model in models], name="model")
+    table = pd.DataFrame(columns, index=formulas)
+    table["press"] = [model.press for model in models]
     table["delta_aic"] = table["aic"] - table["aic"].min()
     likelihood = np.exp(-table["delta_aic"] / 2)
     table["weight"] = likelihood / likelihood.sum()
     if test is not None:
-        encoded = [m.design.encode(test, m.solution.terms, response=True) for m in models]
-        complete = test[np.all([rows.kept for rows in encoded], axis=0)]
-        table["mspe"] = [model.mspe(complete) for model in models]
+        shared_rows = _rows_complete_for_all(models, test)
+        table["mspe"] = [model.mspe(shared_rows) for model in models]
+    table.columns.name = f"Full model for Cp: {full_formula}"
     return table
+
+
+def _formula_with_all_terms(models: Sequence[Model]) -> str:
+    codes: dict[frozenset[str], str] = {}  # by parts, since a:b and b:a are one term
+    for model in models:
+        for position in model.solution.terms:
+            term = model.design.formula.terms[position]
+            codes.setdefault(term.parts, term.code)
+    response = models[0].design.formula.response.code
+    return f"{response} ~ {' + '.join(codes.values()) or '1'}"
+
+
+def _rows_complete_for_all(models: Sequence[Model], test: pd.DataFrame) -> pd.DataFrame:
+    encoded = [model.design.encode(test, model.solution.terms, response=True) for model in models]
+    is_complete = np.all([rows.kept for rows in encoded], axis=0)
+    return test[is_complete]
 
 
 @dataclass(frozen=True, repr=False)
 class FTest(Result):
-    """A nested F-test: `f` on `df` and `df_residual` degrees of freedom, and its `p`."""
+    """The F-test of a model against a larger one that contains it.
+
+    Attributes
+    ----------
+    small, large : str
+        The two formulas.
+    f : float
+        The F statistic.
+    df : int
+        The number of extra coefficients in the larger model.
+    df_residual : int
+        The larger model's residual degrees of freedom.
+    p : float
+        The p-value. If it is small, the extra terms improve the fit by more than chance would.
+    """
 
     small: str
     large: str
@@ -70,13 +128,25 @@ class FTest(Result):
     p: float
 
     def _summary(self) -> tuple[str, pd.DataFrame, list[str]]:
-        row = {name: getattr(self, name) for name in ("f", "df", "df_residual", "p")}
+        row = {"f": self.f, "df": self.df, "df_residual": self.df_residual, "p": self.p}
         return f"{self.small}  against  {self.large}", pd.DataFrame(row, index=[""]), []
 
 
 def f_test(first: Model, second: Model) -> FTest:
-    """Test whether the larger of two nested models fits better than chance would have it.
+    """Test whether the larger of two nested models fits better than the smaller.
 
+    Parameters
+    ----------
+    first, second : Model
+        Models of one response on the same rows, in either order. One must contain the other.
+
+    Returns
+    -------
+    FTest
+        With `f`, `df`, `df_residual` and `p`.
+
+    Examples
+    --------
     >>> import teachsel as ts
     >>> full = ts.fit("y ~ .", ts.load("cement"))
     >>> test = ts.f_test(full.drop("x3", "x4"), full)
@@ -85,26 +155,16 @@ def f_test(first: Model, second: Model) -> FTest:
     """
     require_comparable(first, second)
     small, large = sorted([first, second], key=lambda model: model.p)
-    if _together(large, small).full.n_coefficients > large.p:
+    if not contains(large.solution, small.solution):
         raise InputError(
-            f"{small.formula} is not nested in {large.formula}: it has something that the other "
-            "lacks. Use ts.compare, since AIC and BIC don't need nesting."
+            f"{small.formula} is not nested in {large.formula}: it has a term that the other "
+            "lacks. Use ts.compare, since AIC and BIC can compare models that are not nested."
         )
     if small.p == large.p:
         raise InputError("These are the same model, so there is nothing to test.")
     if large.sse == 0:
         raise InputError(f"{large.formula} fits exactly, so there is no error to test against.")
-    df, df_residual = large.p - small.p, large.n - large.p
-    f, p = nested_f(small.sse, large.sse, df, df_residual)
-    return FTest(small.formula, large.formula, float(f), df, df_residual, float(p))
-
-
-def _together(*models: Model) -> LeastSquares:
-    """The models' columns side by side. Judging by numbers sees that RD is nested in R + RA."""
-    columns: dict[bytes, np.ndarray] = {}
-    for model in models:
-        for j in model.solution.basis:
-            column = model.design.engine.x[:, j]
-            columns.setdefault(column.tobytes(), column)
-    y = models[0].design.engine.y
-    return LeastSquares(np.array(list(columns.values())).reshape(-1, len(y)).T, y)
+    df = large.p - small.p
+    df_residual = large.n - large.p
+    f, p_value = nested_f(small.sse, large.sse, df, df_residual)
+    return FTest(small.formula, large.formula, float(f), df, df_residual, float(p_value))

@@ -1,7 +1,7 @@
-"""One fitted model."""
+"""One fitted model, with its numbers under their names."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Literal, NoReturn, overload
 
 import numpy as np
 import pandas as pd
@@ -12,12 +12,37 @@ from teachsel.design.formula import as_names, quote
 from teachsel.errors import InputError, listed
 from teachsel.least_squares.criteria import LABELS, nested_f
 from teachsel.least_squares.engine import Fit
+from teachsel.linear.anova import anova_table
+from teachsel.linear.caveats import coefficient_caveats, row_caveats
+from teachsel.linear.comparable import contains, require_same_response
+from teachsel.linear.intervals import DEFAULT_LEVEL, INTERVALS, prediction_se, t_multiplier
 from teachsel.linear.result import Result
+from teachsel.options import check_choice
+
+if TYPE_CHECKING:
+    from statsmodels.regression.linear_model import RegressionResultsWrapper
+
+Interval = Literal["confidence", "prediction"]
 
 
 def fit(formula: str, data: pd.DataFrame) -> "Model":
     """Fit a linear model by least squares.
 
+    Parameters
+    ----------
+    formula : str
+        The response, `~` and the terms, such as `"y ~ a + log(b)"`. A `.` means all the other
+        columns. Every model has an intercept.
+    data : DataFrame
+        The table. A row that lacks a value that the formula uses is dropped, with a note.
+
+    Returns
+    -------
+    Model
+        Display it to see the coefficients and criteria.
+
+    Examples
+    --------
     >>> import teachsel as ts
     >>> model = ts.fit("WP ~ RD + Playoffs + Champion", ts.load("baseball"))
     >>> round(model.r2, 4), round(model.aic, 2)
@@ -29,8 +54,39 @@ def fit(formula: str, data: pd.DataFrame) -> "Model":
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model(Result):
-    """A fitted model. Criteria that an exact fit leaves undefined are NaN; `notes` says why.
+    """A fitted model. A number that is undefined is NaN, and `notes` says why.
 
+    Attributes
+    ----------
+    formula : str
+        The formula, with every term written out.
+    terms : tuple of str
+        The names of the terms, without the intercept.
+    n, p : int
+        The numbers of rows and of coefficients. `p` counts the intercept.
+    sse, sst : float
+        The error and total sums of squares.
+    sigma : float
+        The residual standard error.
+    f : float
+        F for all the terms against the intercept alone.
+    r2, adj_r2, aic, aicc, bic, press : float
+        The criteria.
+    coefficients : DataFrame
+        By coefficient: `estimate`, `se`, `t` and `p`.
+    fitted, residuals : Series
+        A value for each row.
+    influence : DataFrame
+        By row: `leverage`, the `standardized` and `studentized` residuals, and `cooks_d`.
+    data : DataFrame
+        The rows that the model was fitted to.
+    dependencies : tuple of str
+        Each exact dependency among the columns, as an equation.
+    notes : tuple of str
+        Rows and columns that were left out, and why any number is undefined.
+
+    Examples
+    --------
     >>> import teachsel as ts
     >>> model = ts.fit("y ~ x1", ts.load("cement")).add("x2")
     >>> model.terms, model.coefficients["estimate"].round(3).tolist()
@@ -40,8 +96,11 @@ class Model(Result):
     design: Design
     solution: Fit
 
+    # What was fitted
+
     @property
     def formula(self) -> str:
+        """The formula, with every term written out."""
         return self.design.formula.text(self.solution.terms)
 
     @property
@@ -56,67 +115,13 @@ class Model(Result):
 
     @property
     def n(self) -> int:
+        """The number of rows."""
         return self.design.engine.n
 
     @property
     def p(self) -> int:
         """The number of coefficients with the intercept: the rank, if columns are dependent."""
         return self.solution.n_coefficients
-
-    @property
-    def sse(self) -> float:
-        return self.solution.sse
-
-    @property
-    def sst(self) -> float:
-        return self.design.engine.sst
-
-    @property
-    def sigma(self) -> float:
-        """The residual standard error."""
-        return (self.sse / (self.n - self.p)) ** 0.5 if self.n > self.p else np.nan
-
-    @property
-    def r2(self) -> float:
-        return self.solution.score("r2")
-
-    @property
-    def adj_r2(self) -> float:
-        return self.solution.score("adj_r2")
-
-    @property
-    def aic(self) -> float:
-        """As statsmodels counts it; `compare` offers R's conventions."""
-        return self.solution.score("aic")
-
-    @property
-    def bic(self) -> float:
-        return self.solution.score("bic")
-
-    @property
-    def f(self) -> float:
-        """F for all the terms against the intercept alone."""
-        return float(nested_f(self.sst, self.sse, self.p - 1, self.n - self.p)[0])
-
-    @property
-    def coefficients(self) -> pd.DataFrame:
-        """Columns estimate, se, t and p. Those that a dependency leaves arbitrary are NaN."""
-        columns = dict(zip(["estimate", "se", "t", "p"], self.solution.coefficients(), strict=True))
-        return pd.DataFrame(columns, index=self.coefficient_names)
-
-    @property
-    def coefficient_names(self) -> list[str]:
-        columns = self.design.engine.columns(self.solution.terms)
-        return ["Intercept", *(self.design.column_names[column] for column in columns)]
-
-    @property
-    def fitted(self) -> pd.Series:
-        values = self.solution.predict(self.design.engine.x)
-        return pd.Series(values, self.design.rows, name=self.design.response)
-
-    @property
-    def residuals(self) -> pd.Series:
-        return self.design.engine.y - self.fitted
 
     @property
     def dependencies(self) -> tuple[str, ...]:
@@ -126,27 +131,302 @@ class Model(Result):
     @property
     def notes(self) -> tuple[str, ...]:
         """Rows and columns that were left out, and why any number is undefined."""
-        return (*self.design.notes, *self.caveats)
+        return (*self.design.notes, *self.caveats, *row_caveats(self.design, self.solution))
 
     @property
     def caveats(self) -> tuple[str, ...]:
-        if self.p == self.n:
-            return (
-                f"With only {self.n} rows, this many terms fit any response exactly, so the "
-                "criteria and tests are undefined.",
+        """Those of the `notes` that say why coefficients or tests are undefined."""
+        return tuple(coefficient_caveats(self.design, self.solution))
+
+    # How well it fits
+
+    @property
+    def sse(self) -> float:
+        """The sum of squared residuals."""
+        return self.solution.sse
+
+    @property
+    def sst(self) -> float:
+        """The sum of squares of the response about its mean."""
+        return self.design.engine.sst
+
+    @property
+    def sigma(self) -> float:
+        """The residual standard error: √(SSE / (n − p))."""
+        if self.n == self.p:
+            return np.nan
+        return float(np.sqrt(self.sse / (self.n - self.p)))
+
+    @property
+    def f(self) -> float:
+        """F for all the terms against the intercept alone."""
+        f, _ = nested_f(self.sst, self.sse, self.p - 1, self.n - self.p)
+        return float(f)
+
+    @property
+    def r2(self) -> float:
+        """R²: the share of the response's variation that the model explains."""
+        return self.solution.score("r2")
+
+    @property
+    def adj_r2(self) -> float:
+        """Adjusted R²: 1 − (1 − R²)(n − 1) / (n − p)."""
+        return self.solution.score("adj_r2")
+
+    @property
+    def aic(self) -> float:
+        """AIC, −2 log L + 2p, as in statsmodels. `ts.compare` offers R's conventions."""
+        return self.solution.score("aic")
+
+    @property
+    def aicc(self) -> float:
+        """AIC corrected for small samples: AIC + 2k(k + 1) / (n − k − 1), with k = p + 1."""
+        return self.solution.score("aicc")
+
+    @property
+    def bic(self) -> float:
+        """BIC, −2 log L + p log n, as in statsmodels."""
+        return self.solution.score("bic")
+
+    @property
+    def press(self) -> float:
+        """The sum of squared errors when each row is predicted from all the other rows."""
+        return self.solution.press
+
+    def cp(self, full: "Model") -> float:
+        """Mallows' Cp.
+
+        Parameters
+        ----------
+        full : Model
+            The model that gives the error variance. It must contain this one.
+
+        Returns
+        -------
+        float
+            SSE / (the error variance of `full`) + 2p − n.
+
+        Examples
+        --------
+        >>> import teachsel as ts
+        >>> full = ts.fit("y ~ .", ts.load("cement"))
+        >>> round(full.drop("x3", "x4").cp(full), 3)
+        2.678
+        """
+        require_full(full, self)
+        criteria = replace(self.design.engine.criteria, full_variance=full.solution.variance)
+        criteria.require_cp()
+        return float(criteria.value("cp", self.sse, self.p))
+
+    # Coefficients and terms
+
+    @property
+    def coefficient_names(self) -> list[str]:
+        """The intercept, then a name for each column of each term."""
+        columns = self.design.engine.columns(self.solution.terms)
+        return ["Intercept", *(self.design.column_names[column] for column in columns)]
+
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        """By coefficient: estimate, se, t and p. Those in an exact dependency are NaN."""
+        estimates, ses, t, p_values = self.solution.coefficients()
+        columns = {"estimate": estimates, "se": ses, "t": t, "p": p_values}
+        return pd.DataFrame(columns, index=self.coefficient_names)
+
+    def intervals(self, level: float = DEFAULT_LEVEL) -> pd.DataFrame:
+        """A confidence interval for each coefficient.
+
+        The intervals assume that the terms were chosen before the data were seen. After a search,
+        they contain the true values less often than `level` says.
+
+        Parameters
+        ----------
+        level : float, default 0.95
+            The confidence level.
+
+        Returns
+        -------
+        DataFrame
+            By coefficient: `estimate`, `lower` and `upper`.
+
+        Examples
+        --------
+        >>> import teachsel as ts
+        >>> ts.fit("y ~ x1 + x2", ts.load("cement")).intervals().round(2)
+                   estimate  lower  upper
+        Intercept     52.58  47.48  57.67
+        x1             1.47   1.20   1.74
+        x2             0.66   0.56   0.76
+        """
+        table = self.coefficients
+        estimate = table["estimate"]
+        margin = t_multiplier(self.solution, level) * table["se"]
+        return table[["estimate"]].assign(lower=estimate - margin, upper=estimate + margin)
+
+    def anova(self, sequential: bool = False) -> pd.DataFrame:
+        """The analysis of variance: an F-test for each term.
+
+        Parameters
+        ----------
+        sequential : bool, default False
+            By default each term is tested after all the terms that don't contain it (type II, as
+            `Anova` in R's car). If True, it is tested after the terms before it (type I, as R's
+            `anova`), so the order of the terms matters.
+
+        Returns
+        -------
+        DataFrame
+            By term, then `Residual`: `df`, the sum of squares `ss`, `f` and `p`.
+
+        Examples
+        --------
+        >>> import teachsel as ts
+        >>> ts.fit("y ~ x1 + x2", ts.load("cement")).anova()[["df", "ss", "f"]].round(1)
+        ... # doctest: +NORMALIZE_WHITESPACE
+                  df      ss      f
+        term
+        x1         1   848.4  146.5
+        x2         1  1207.8  208.6
+        Residual  10    57.9    NaN
+        """
+        if not isinstance(sequential, bool | np.bool_):
+            raise InputError(
+                "sequential must be True or False. To test one model against another, use "
+                "ts.f_test(small, large)."
             )
-        caveats = []
-        if self.dependencies:
-            caveats.append(
-                f"In every row {listed(self.dependencies, most=4)}, so the coefficients involved "
-                "are undefined. Drop one term of each equation."
+        return anova_table(self.solution, sequential)
+
+    # Rows
+
+    @property
+    def fitted(self) -> pd.Series:
+        """The fitted value of each row."""
+        values = self.solution.predict(self.design.engine.x)
+        return pd.Series(values, self.design.rows, name=self.design.response)
+
+    @property
+    def residuals(self) -> pd.Series:
+        """Each row's response minus its fitted value."""
+        return self.design.engine.y - self.fitted
+
+    @property
+    def influence(self) -> pd.DataFrame:
+        """By row: leverage, the standardized and studentized residuals, and cooks_d.
+
+        Examples
+        --------
+        >>> import teachsel as ts
+        >>> influence = ts.fit("y ~ x1 + x2", ts.load("cement")).influence
+        >>> influence["cooks_d"].nlargest(2).round(3).tolist()
+        [0.29, 0.17]
+        """
+        influence = self.solution.influence
+        columns = {
+            "leverage": influence.leverage,
+            "standardized": influence.standardized,
+            "studentized": influence.studentized,
+            "cooks_d": influence.cooks_distance,
+        }
+        return pd.DataFrame(columns, index=self.design.rows, copy=True)
+
+    @overload
+    def predict(self, data: pd.DataFrame) -> pd.Series: ...
+
+    @overload
+    def predict(
+        self, data: pd.DataFrame, interval: Interval, level: float | None = None
+    ) -> pd.DataFrame: ...
+
+    def predict(
+        self, data: pd.DataFrame, interval: Interval | None = None, level: float | None = None
+    ) -> pd.Series | pd.DataFrame:
+        """Predict the response as the formula writes it: a model of log(y) predicts log(y).
+
+        Parameters
+        ----------
+        data : DataFrame
+            The rows to predict. Columns are found by name.
+        interval : {"confidence", "prediction"}, optional
+            Add an interval for the mean of all such cases, or a wider one for one new case.
+        level : float, optional
+            The level of that interval; 0.95 if it is not given.
+
+        Returns
+        -------
+        Series or DataFrame
+            The predictions or, with `interval`, the columns `fit`, `lower` and `upper`. A row that
+            lacks a predictor gets NaN.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import teachsel as ts
+        >>> model = ts.fit("y ~ x1 + x2", ts.load("cement"))
+        >>> new = pd.DataFrame({"x1": [10], "x2": [50]})
+        >>> model.predict(new, interval="prediction").round(1)
+             fit  lower  upper
+        0  100.4   94.8  106.0
+        """
+        if interval is None and level is not None:
+            raise InputError(
+                'level belongs to an interval. Add interval="confidence" or interval="prediction".'
             )
-        if self.sse == 0:
-            caveats.append("The fit is exact, so AIC, BIC and the tests are undefined.")
-        return tuple(caveats)
+        new = self.design.encode(data, self.solution.terms)
+        predictions = np.full(len(data), np.nan)
+        predictions[new.kept] = new.predict(self.solution)
+        if interval is None:
+            return pd.Series(predictions, data.index, name=self.design.response)
+
+        check_choice("interval", interval, INTERVALS)
+        multiplier = t_multiplier(self.solution, DEFAULT_LEVEL if level is None else level)
+        margin = np.full(len(data), np.nan)
+        margin[new.kept] = multiplier * prediction_se(self.solution, new.x, interval)
+        columns = {"fit": predictions, "lower": predictions - margin, "upper": predictions + margin}
+        return pd.DataFrame(columns, data.index)
+
+    def mspe(self, test: pd.DataFrame) -> float:
+        """The mean squared prediction error.
+
+        Parameters
+        ----------
+        test : DataFrame
+            Rows that the model was not fitted to. Those with a missing value are skipped.
+
+        Returns
+        -------
+        float
+
+        Examples
+        --------
+        >>> import teachsel as ts
+        >>> cement = ts.load("cement")
+        >>> round(ts.fit("y ~ x1 + x2", cement[:10]).mspe(cement[10:]), 2)
+        9.54
+        """
+        new = self.design.encode(test, self.solution.terms, response=True)
+        return new.mspe(self.solution)
+
+    # Other models
 
     def add(self, *terms: str) -> "Model":
-        """This model with more terms: columns of the data, or pieces of formula like "a:b"."""
+        """This model with more terms.
+
+        Parameters
+        ----------
+        *terms : str
+            Columns of the data, or pieces of a formula such as `"a:b"` or `"I(x**2)"`.
+
+        Returns
+        -------
+        Model
+            Fitted to this model's rows, without any that lack a value of a new term.
+
+        Examples
+        --------
+        >>> import teachsel as ts
+        >>> ts.fit("y ~ x1", ts.load("cement")).add("x2", "x1:x2").formula
+        'y ~ x1 + x2 + x1:x2'
+        """
         data = self.design.data
         columns = set(map(str, data.columns))
         codes = [quote(term) if term in columns else term for term in as_names(terms)]
@@ -154,61 +434,69 @@ class Model(Result):
         return Model(design, design.engine.full)
 
     def drop(self, *terms: str) -> "Model":
-        """This model without some terms, on the same rows."""
-        design, engine = self.design, self.design.engine
+        """This model without some terms.
+
+        Parameters
+        ----------
+        *terms : str
+            Names from `terms`. A term must stay while an interaction contains it.
+
+        Returns
+        -------
+        Model
+            Fitted to the same rows, so the two can be compared.
+
+        Examples
+        --------
+        >>> import teachsel as ts
+        >>> ts.fit("y ~ .", ts.load("cement")).drop("x3", "x4").formula
+        'y ~ x1 + x2'
+        """
+        design = self.design
+        engine = design.engine
         leaving = set(design.formula.find(terms))
-        if absent := leaving - set(self.solution.terms):
+        absent = leaving - set(self.solution.terms)
+        if absent:
             raise InputError(f"Can't drop {listed(design.names(absent))}: not in {self.formula}.")
         staying = set(self.solution.terms) - leaving
         for term in staying:
-            if needed := engine.margins[term] & leaving:
+            needed = engine.margins[term] & leaving
+            if needed:
                 raise InputError(
                     f"{listed(design.names(needed))} must stay while {engine.names[term]} does. "
                     "Drop the interaction first."
                 )
         return Model(design, engine.fit(staying))
 
-    def cp(self, full: "Model") -> float:
-        """Mallows' Cp, with the error variance of `full`."""
-        require_full(full, self)
-        criteria = replace(self.design.engine.criteria, full_variance=full.solution.variance)
-        criteria.require_cp()
-        return float(criteria.value("cp", self.sse, self.p))
+    def to_statsmodels(self) -> "RegressionResultsWrapper":
+        """The same model as a statsmodels formula fit.
 
-    def predict(self, data: pd.DataFrame) -> pd.Series:
-        """A prediction for each row; NaN where a predictor is missing."""
-        new = self.design.encode(data, self.solution.terms)
-        values = np.full(len(data), np.nan)
-        values[new.kept] = new.predict(self.solution)
-        return pd.Series(values, data.index, name=self.design.response)
+        Returns
+        -------
+        RegressionResults
+            With `summary()` and the rest. Its `predict` and `get_prediction` find a table's
+            columns by name, and `anova_lm` knows its terms.
 
-    def mspe(self, test: pd.DataFrame) -> float:
-        """The mean squared prediction error on the complete rows of `test`."""
-        return self.design.encode(test, self.solution.terms, response=True).mspe(self.solution)
-
-    def to_statsmodels(self) -> Any:
-        """The same model as a statsmodels result, for `.summary()` and diagnostics."""
+        Examples
+        --------
+        >>> import teachsel as ts
+        >>> results = ts.fit("y ~ x1 + x2", ts.load("cement")).to_statsmodels()
+        >>> results.params.round(3).tolist()
+        [52.577, 1.468, 0.662]
+        """
         if self.dependencies:
             raise InputError(f"statsmodels would print arbitrary coefficients. {self.caveats[0]}")
-        from statsmodels.regression.linear_model import OLS
+        # Imported late, since statsmodels takes a second to load.
+        from teachsel.linear.statsmodels_fit import statsmodels_fit
 
-        design, engine = self.design, self.design.engine
-        x = np.column_stack([np.ones(self.n), engine.x[:, self.solution.basis]])
-        ols = OLS(
-            pd.Series(engine.y, design.rows, name=design.response),
-            pd.DataFrame(x, design.rows, self.coefficient_names),
-            hasconst=True,
-        )
-        # Left to itself, statsmodels takes badly scaled columns for dependent ones.
-        ols.df_model, ols.df_resid = self.p - 1, self.n - self.p
-        return ols.fit(method="qr")
+        return statsmodels_fit(self.design, self.solution, self.coefficient_names)
 
-    if not TYPE_CHECKING:  # or mypy would accept any name
+    if not TYPE_CHECKING:  # or an editor would accept any name
 
-        def __getattr__(self, name: str) -> Any:
+        def __getattr__(self, name: str) -> NoReturn:
             raise AttributeError(
-                f"A model has no {name!r}. Display the model for its summary; statsmodels' names, "
-                "such as summary() and params, are on model.to_statsmodels()."
+                f"A model has no {name!r}. Display the model to see its summary. statsmodels' "
+                "names, such as summary() and params, are on model.to_statsmodels()."
             )
 
     def _summary(self) -> tuple[str, pd.DataFrame, list[str]]:
@@ -221,39 +509,20 @@ class Model(Result):
 
 
 def require_comparable(*models: Model) -> None:
-    """Criteria and F-tests mean something only for one response on one set of rows."""
+    """Refuse anything but models of one response on one set of rows."""
     for model in models:
         if not isinstance(model, Model):
             raise InputError(f"Expected a model from ts.fit(...), not {type(model).__name__}.")
-    first = models[0].design
-    for other in (model.design for model in models if model.design is not first):
-        same_rows = other.rows.equals(first.rows)
-        if same_rows and np.array_equal(other.engine.y, first.engine.y):
-            continue
-        if other.response != first.response:
-            raise InputError(
-                f"Can't compare models of different responses, {first.response} and "
-                f"{other.response}: their errors are on different scales."
-            )
-        if other.engine.n == first.engine.n and other.notes == first.notes:
-            raise InputError(
-                f"Can't compare these models: their tables hold different rows, another order of "
-                f"rows or other values of {first.response}. Fit them to the same table."
-            )
-        cause = "".join(f"{note} " for note in dict.fromkeys(first.notes + other.notes))
-        raise InputError(
-            f"Can't compare models fitted on different rows ({first.engine.n:,} and "
-            f"{other.engine.n:,}). {cause}"
-            "Fit the largest model, then get the others from it with .drop(...)."
-        )
+        require_same_response(models[0].design, model.design)
 
 
 def require_full(full: Model, *models: Model) -> None:
-    """Cp trusts the error variance of `full`, which a smaller model would overstate."""
+    """Cp trusts the error variance of `full`, which is too large if `full` lacks a useful term."""
     require_comparable(*models, full)
-    largest = max(models, key=lambda model: model.p)
-    if full.p < largest.p:
-        raise InputError(
-            f"Cp measures a model against the full one, but {full.formula} is smaller than "
-            f"{largest.formula}. Give the largest model as full, as in small.cp(full)."
-        )
+    for model in models:
+        if not contains(full.solution, model.solution):
+            raise InputError(
+                f"Cp needs a full model that contains the other, but {full.formula} does not "
+                f"contain {model.formula}. Fit a model with the terms of both, and give that "
+                "largest model as full, as in small.cp(full)."
+            )

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from naive import problem
 from pytest import approx
-from tables import GAPPY, MIXED, SIX, refused
+from tables import CARS, GAPPY, MIXED, SIX, refused
 
 import teachsel as ts
 
@@ -24,11 +24,35 @@ def test_unlike_models_are_not_compared(compare):
     model = ts.fit("y ~ x", GAPPY)
     with refused(r"different rows \(30 and 27\).*missing values in z"):
         compare(model, model.add("z"))
-    with refused(r"different responses, y and log\(y\)"):
+    with refused(r"different responses, y and log\(y\).*ts.compare_transformations"):
         compare(model, ts.fit("log(y) ~ x + k", GAPPY))
     for other in (GAPPY[::-1], GAPPY.assign(y=GAPPY["y"] * 2)):
         with refused("Fit them to the same table"):
             compare(model, ts.fit("y ~ x + k", other))
+
+
+@pytest.mark.parametrize("other", ["mpg ~ hp + am", "mpg ~ hp", "mpg ~ log(wt) + hp + am"])
+def test_the_full_model_for_cp_must_contain_the_other(other):
+    model, full = ts.fit("mpg ~ wt", CARS), ts.fit(other, CARS)
+    with refused("does not contain mpg ~ wt"):
+        model.cp(full)
+    with refused("does not contain mpg ~ wt"):
+        ts.compare(full, model, full=full)
+
+
+def test_containing_is_judged_by_the_numbers():
+    full = ts.fit("y ~ x + z + g", MIXED)
+    model = ts.fit("y ~ I(x - z)", MIXED)
+    assert model.cp(full) == approx(model.sse / full.sigma**2 + 2 * 2 - 30)
+
+
+def test_a_table_with_cp_names_its_full_model():
+    models = ts.fit("mpg ~ wt * hp", CARS), ts.fit("mpg ~ am + hp * wt", CARS)
+    for given in (None, ts.fit("mpg ~ . + wt:hp", CARS)):
+        table = ts.compare(*models, full=given)
+        formula = table.columns.name.removeprefix("Full model for Cp: ")
+        assert formula in repr(table) and formula in table[["cp"]].round(1).to_html()
+        assert table["cp"].tolist() == approx([m.cp(ts.fit(formula, CARS)) for m in models])
 
 
 def test_a_response_may_be_spelt_in_two_ways():
@@ -72,22 +96,22 @@ def test_an_ill_conditioned_polynomial_keeps_its_digits():
 
 
 @pytest.mark.parametrize(
-    ("extra", "equation", "tangled"),
+    ("extra", "equation", "aliased"),
     [
         (MIXED["x"], "extra = x", ["x", "extra"]),
         (MIXED["x"] - MIXED["z"], "extra = x − z", ["x", "z", "extra"]),
         (0.1, "extra = 0.1", ["Intercept", "extra"]),
     ],
 )
-def test_an_exact_dependency(extra, equation, tangled):
+def test_an_exact_dependency(extra, equation, aliased):
     data = MIXED.assign(extra=extra)
     model, plain = ts.fit("y ~ .", data), ts.fit("y ~ .", MIXED)
     assert model.dependencies == (equation,) and equation in repr(model)
     assert [model.p, model.aic, model.f] == approx([plain.p, plain.aic, plain.f])
     table, vifs = model.coefficients, ts.vif(model)["vif"]
-    assert table.index[table["estimate"].isna()].tolist() == tangled
-    assert table.dropna().values == approx(plain.coefficients.drop(tangled[:-1]).values)
-    assert set(vifs.index[np.isinf(vifs)]) == set(tangled) - {"Intercept"}
+    assert table.index[table["estimate"].isna()].tolist() == aliased
+    assert table.dropna().values == approx(plain.coefficients.drop(aliased[:-1]).values)
+    assert set(vifs.index[np.isinf(vifs)]) == set(aliased) - {"Intercept"}
     assert model.predict(data).tolist() == approx(plain.fitted.tolist())
     with refused("can't be predicted"):
         model.predict(data.assign(extra=9))

@@ -1,0 +1,103 @@
+"""A model as a statsmodels formula fit.
+
+statsmodels finds a model's terms, and encodes new tables, through a patsy DesignInfo. Ours has
+one patsy factor for each term, which asks teachsel for that term's columns. So every formula and
+column name that works in teachsel works there too, and no name is ever run as code.
+"""
+
+from collections import OrderedDict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import patsy
+from numpy.typing import ArrayLike
+from statsmodels.regression.linear_model import OLS, OLSResults, RegressionResultsWrapper
+
+from teachsel.design.design import Design
+from teachsel.least_squares.engine import Fit
+
+
+def statsmodels_fit(design: Design, fit: Fit, names: list[str]) -> RegressionResultsWrapper:
+    """Refit a model that has no aliased column. `names` are those of its coefficients."""
+    engine = fit.engine
+    x = np.column_stack([np.ones(engine.n), engine.x[:, fit.basis]])
+    ols = OLS(
+        pd.Series(engine.y, design.rows, name=design.response),
+        pd.DataFrame(x, design.rows, names),
+        hasconst=True,
+    )
+    # Left to itself, statsmodels takes badly scaled columns for dependent ones.
+    ols.df_model = fit.n_coefficients - 1
+    ols.df_resid = fit.df_residual
+
+    # What OLS.from_formula records.
+    ols.formula = design.formula.text(fit.terms)
+    ols.data.formula = ols.formula
+    ols.data.frame = design.data.copy()
+    ols.data.design_info = _design_info(design, fit, names)  # the name until statsmodels 0.14
+    ols.data.model_spec = ols.data.design_info  # and from 0.15
+
+    fitted = ols.fit(method="qr")
+    results = _Results(ols, fitted.params.to_numpy(), ols.normalized_cov_params)
+    return RegressionResultsWrapper(results)
+
+
+class _Results(OLSResults):
+    """Reads a table by name. An array has no names, so it is taken as rows of the model matrix."""
+
+    def predict(
+        self, exog: object = None, transform: bool = True, *args: object, **kwargs: object
+    ) -> np.ndarray | pd.Series:
+        return super().predict(exog, transform and _has_names(exog), *args, **kwargs)
+
+    def get_prediction(
+        self, exog: object = None, transform: bool = True, *args: object, **kwargs: object
+    ) -> object:
+        return super().get_prediction(exog, transform and _has_names(exog), *args, **kwargs)
+
+
+def _has_names(rows: object) -> bool:
+    return isinstance(rows, pd.DataFrame | pd.Series | Mapping)
+
+
+@dataclass(frozen=True)
+class _TermColumns:
+    """All the columns of one term, following patsy's protocol for a factor."""
+
+    design: Design
+    term: int
+    origin: None = None
+
+    def name(self) -> str:
+        return self.design.engine.names[self.term]
+
+    def eval(self, state: object, data: pd.DataFrame | Mapping[str, ArrayLike]) -> pd.DataFrame:
+        if isinstance(data, Mapping):
+            data = pd.DataFrame({name: np.atleast_1d(values) for name, values in data.items()})
+        new = self.design.encode(data, (self.term,))
+        columns = self.design.engine.columns([self.term])
+        values = np.full((len(data), len(columns)), np.nan)
+        values[new.kept] = new.x[:, columns]
+        return pd.DataFrame(values, data.index)
+
+
+class _Term(patsy.Term):
+    """Holds its own columns, then its margins': type II tests see from them what it contains."""
+
+    def name(self) -> str:
+        return self.factors[0].name()
+
+
+def _design_info(design: Design, fit: Fit, names: list[str]) -> patsy.DesignInfo:
+    engine = fit.engine
+    factors = {term: _TermColumns(design, term) for term in fit.terms}
+    factor_infos = {}
+    codings = OrderedDict({patsy.INTERCEPT: [patsy.SubtermInfo([], {}, num_columns=1)]})
+    for term, factor in factors.items():
+        width = int(engine.widths[term])
+        margins = [factors[margin] for margin in engine.margins[term] if margin in factors]
+        factor_infos[factor] = patsy.FactorInfo(factor, "numerical", {}, num_columns=width)
+        codings[_Term([factor, *margins])] = [patsy.SubtermInfo([factor], {}, width)]
+    return patsy.DesignInfo(names, factor_infos, codings)

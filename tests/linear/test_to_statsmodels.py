@@ -1,0 +1,77 @@
+"""to_statsmodels() behaves as a statsmodels formula fit does."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from pytest import approx
+from statsmodels.stats.anova import anova_lm
+from tables import GAPPY, MIXED
+
+import teachsel as ts
+
+NEW = MIXED.drop(columns="y").iloc[3:9, ::-1]  # the columns in another order
+FORMULAS = ["y ~ x + z", "y ~ g + x + z + g:x", "np.log(y) ~ C(k) + g + I(x ** 2)", "y ~ 1"]
+
+
+@pytest.mark.parametrize("formula", FORMULAS)
+def test_new_rows_are_read_by_name(formula):
+    ours, truth = ts.fit(formula, GAPPY).to_statsmodels(), smf.ols(formula, GAPPY).fit()
+    pd.testing.assert_series_equal(ours.predict(NEW), truth.predict(NEW))
+    pd.testing.assert_series_equal(ours.predict(GAPPY), truth.predict(GAPPY))
+    frames = [results.get_prediction(NEW).summary_frame() for results in (ours, truth)]
+    pd.testing.assert_frame_equal(*frames)
+    robust = [results.model.fit(cov_type="HC3").get_prediction(NEW) for results in (ours, truth)]
+    assert robust[0].se_mean == approx(robust[1].se_mean)
+
+
+@pytest.mark.filterwarnings("ignore:Using dict:DeprecationWarning")
+def test_one_row_as_a_series_or_a_dict():
+    model = ts.fit("y ~ x + g", MIXED)
+    expected = model.predict(NEW[:1]).tolist()
+    for row in (NEW.iloc[0], NEW.iloc[0].to_dict()):
+        assert model.to_statsmodels().predict(row).tolist() == approx(expected)
+
+
+def test_an_array_is_rows_of_the_model_matrix():
+    model = ts.fit("y ~ x + z", MIXED)
+    matrix = np.column_stack([np.ones(len(NEW)), NEW[["x", "z"]]])
+    results = model.to_statsmodels()
+    assert results.predict(matrix) == approx(model.predict(NEW).values)
+    assert results.get_prediction(matrix).predicted_mean == approx(model.predict(NEW).values)
+
+
+def test_a_missing_column_is_named():
+    with pytest.raises(ts.InputError, match="no column 'z'"):
+        ts.fit("y ~ x + z", MIXED).to_statsmodels().get_prediction(NEW[["x", "k"]])
+
+
+@pytest.mark.parametrize("formula", FORMULAS[:3])
+@pytest.mark.parametrize("kind", [1, 2, 3])
+def test_anova_lm(formula, kind):
+    ours = anova_lm(ts.fit(formula, GAPPY).to_statsmodels(), typ=kind)
+    truth = anova_lm(smf.ols(formula, GAPPY).fit(), typ=kind)
+    if kind == 1 and "g:x" in formula:  # patsy puts g:x before z; R and teachsel put it last.
+        ours, truth = ours.loc[["g", "x"]], truth.loc[["g", "x"]]
+    assert ours.sort_index().values == approx(truth.sort_index().values, nan_ok=True)
+
+
+def test_anova_lm_of_two_models():
+    large = ts.fit("y ~ x + z + g", MIXED)
+    small = large.drop("g")
+    table = anova_lm(small.to_statsmodels(), large.to_statsmodels())
+    assert table["F"].iloc[1] == approx(ts.f_test(small, large).f)
+
+
+def test_odd_names_in_a_chosen_model():
+    names = {"y": "win %", "x": "floor area", "z": "a:b", "g": "class", "k": "C"}
+    data = MIXED.rename(columns=names)
+    full = ts.fit("`win %` ~ . + `floor area`:class + poly(C, 2) - C", data)
+    model = full.drop("a:b")
+    results, new = model.to_statsmodels(), NEW.rename(columns=names)
+    interval = model.predict(new, interval="prediction")[["lower", "upper"]]
+    assert results.get_prediction(new).conf_int(obs=True) == approx(interval.values)
+    for kind in (1, 2):
+        table, expected = anova_lm(results, typ=kind), model.anova(sequential=kind == 1)
+        assert table["sum_sq"].to_dict() == approx(expected["ss"].to_dict())
+    assert "floor area" in str(results.summary())
