@@ -46,7 +46,7 @@ def measure() -> Iterator[Row]:
 
     data = problem(60, "sparse", "all 0.7", n=5000)
     backward = partial(ts.stepwise, "y ~ .", data, direction="backward", by="aic")
-    peer, sse = _in_r(data, "step(lm(y ~ ., d), trace = 0)", "deviance(found)")
+    peer, sse = in_r(data, "step(lm(y ~ ., d), trace = 0)", "deviance(found)")
     assert sse is None or np.isclose(backward().model.sse, sse[0], rtol=1e-9)
     yield Row("Backward by AIC, 5,000 × 60", seconds(backward), "`step`", peer, sse is None)
 
@@ -55,15 +55,22 @@ def measure() -> Iterator[Row]:
         for truth, predictors in [*kinds, *[("equal", "independent")] * (p == 30)]:
             data = problem(p, truth, predictors)
             search = partial(ts.best_subsets, "y ~ .", data)
-            peer, sse = _in_r(data, f"regsubsets(y ~ ., d, nvmax = {p})", "summary(found)$rss")
+            peer, sse = in_r(data, f"regsubsets(y ~ ., d, nvmax = {p})", "summary(found)$rss")
             assert sse is None or np.allclose(search().table["sse"][1:], sse, rtol=1e-9)
             work = f"Best subsets of {p}: {truth}, {predictors}"
             yield Row(work, seconds(search), "`regsubsets`", peer, sse is None)
 
 
-def _in_r(data: pd.DataFrame, call: str, answer: str) -> tuple[float, list[float] | None]:
-    """The seconds that the call alone takes, as `seconds` counts them, and its answer."""
-    script = f"""library(leaps); d <- read.csv("d.csv"); times <- c()
+def in_r(
+    data: pd.DataFrame, call: str, answer: str, setup: str = ""
+) -> tuple[float, list[float] | None]:
+    """The seconds that the call alone takes, as `seconds` counts them, and its answer.
+
+    The table is `d` in R, and the call's result is `found`. `setup` runs first, and is not timed.
+    """
+    script = f"""library(leaps); d <- read.csv("d.csv")
+        {setup}
+        times <- c()
         while (length(times) < 7 && sum(times) < 3)
             times <- c(times, system.time(found <- {call})[["elapsed"]])
         cat(format(c(median(times), {answer}), digits = 15))"""

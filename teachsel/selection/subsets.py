@@ -140,7 +140,7 @@ class Subsets(Plottable):
         check_choice("criterion", criterion, tuple(LABELS))
         if criterion == "mspe":
             if self.test is None:
-                raise InputError("MSPE needs rows that the search didn't use. Give them as test=.")
+                raise InputError("MSPE needs rows that the search did not use: pass test=.")
             return Model(self.design, self.fits[self.scores["mspe"].argmin()])
         if criterion == "press":
             if np.isnan(self._press).all():
