@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from teachsel.data.columns import AMBIGUOUS, decimal_marks, is_number, with_point
+from teachsel.data.old_columns import AMBIGUOUS, decimal_marks, is_number, with_point
 from teachsel.data.tidy import MISSING, find_header, tidy
 from teachsel.errors import InputError, unknown
 

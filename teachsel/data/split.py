@@ -6,7 +6,7 @@ from numbers import Integral, Real
 import numpy as np
 import pandas as pd
 
-from teachsel.data.columns import check_table
+from teachsel.data.tables import check_table
 from teachsel.errors import InputError, unknown
 
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
-from teachsel.data import columns
-from teachsel.data.columns import is_number
+from teachsel.data import old_columns as columns
+from teachsel.data.old_columns import is_number
 from teachsel.errors import InputError
 
 MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>"]

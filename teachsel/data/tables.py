@@ -1,0 +1,57 @@
+"""Check a table, and name its rows and cells in messages."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from teachsel.errors import InputError
+
+_LONGEST_QUOTE = 60
+
+
+def check_table(data: object, role: str = "The data") -> None:
+    """Refuse anything but a DataFrame that has rows and distinct column names."""
+    if not isinstance(data, pd.DataFrame):
+        advice = "Get one from ts.load(name), ts.read(path) or pd.DataFrame(...)."
+        if isinstance(data, str):
+            advice = f"Are the arguments swapped? The formula comes first, then the data. {advice}"
+        raise InputError(f"{role} must be a DataFrame, not {type(data).__name__}. {advice}")
+    if len(data) == 0:
+        raise InputError("The table is empty: it has no rows. Check the file, and any filter.")
+    for name, count in Counter(map(str, data.columns.tolist())).items():
+        if count > 1:
+            raise InputError(f"{count} columns are called {name!r}. Give each its own name.")
+
+
+def row_name(label: object) -> str:
+    """A row's label as it stands in a message.
+
+    >>> row_name((2012, "ARI"))
+    '2012 ARI'
+    """
+    return " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
+
+
+def cell_text(cell: object) -> str:
+    """A cell as a person would type it.
+
+    >>> cell_text(2024.0), cell_text(" Brick ")
+    ('2024', 'Brick')
+    """
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return str(cell).strip()
+
+
+def quoted(cell: object) -> str:
+    """A cell as it stands in a message."""
+    return repr(cell_text(cell)[:_LONGEST_QUOTE])
+
+
+def cell_error(column: pd.Series, at_fault: np.ndarray, advice: str) -> InputError:
+    """The error that names the first cell at fault."""
+    first = int(np.argmax(at_fault))
+    cell = quoted(column.iloc[first])
+    row = row_name(column.index[first])
+    return InputError(f"Column {str(column.name)!r} has {cell} in row {row}. {advice}")
