@@ -1,5 +1,6 @@
 """From a formula and a table to rows, columns and terms.
 
+parse          reads the text of a formula, with the next two
 placeholders   takes column names out of the formula, so that they are never code
 operators      has formulaic expand *, :, - and the rest, and refuses arithmetic outside I()
 formula        is the result: a response and terms, each made of factors

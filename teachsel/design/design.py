@@ -9,9 +9,10 @@ import pandas as pd
 
 from teachsel.data.columns import check_table, row_name
 from teachsel.design.factors import FactorReader, unseen_level
-from teachsel.design.formula import Factor, as_names, parse
+from teachsel.design.formula import Factor, as_names
 from teachsel.design.functions import Values
 from teachsel.design.matrix import MAX_CELLS, ModelMatrix
+from teachsel.design.parse import parse
 from teachsel.errors import InputError, listed
 from teachsel.least_squares.engine import Dependency, Fit, LeastSquares, Terms
 

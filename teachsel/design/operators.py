@@ -13,6 +13,7 @@ from formulaic.errors import FormulaicError
 from formulaic.parser import DefaultFormulaParser
 from formulaic.parser.types import ASTNode, Token
 
+from teachsel.design.formula import MAX_TERMS
 from teachsel.design.placeholders import DOT, PLACEHOLDER
 from teachsel.errors import InputError
 
@@ -71,7 +72,7 @@ def _expand(code: str, typed: str, dot: tuple[str, ...]) -> Expansion:
         raise InputError(f"In {typed!r}, write a power inside I(), as in I(x**2).")
     if _count_products(operations) > MAX_PRODUCTS:
         raise InputError(
-            f"{typed!r} multiplies out to too many interactions. "
+            f"{typed!r} multiplies out to too many interactions; the limit is {MAX_TERMS:,} terms. "
             "Cross fewer columns, or lower the power."
         )
     if any(_removes_nothing(operation, left_out) for operation in operations):

@@ -10,7 +10,7 @@ from tables import MIXED, refused
 
 import teachsel as ts
 from teachsel.design.design import Design
-from teachsel.design.formula import parse
+from teachsel.design.parse import parse
 
 x, z, g = MIXED["x"], MIXED["z"], MIXED["g"]
 
