@@ -155,7 +155,7 @@ class SubsetsExplorer(Explorer[Subsets]):
 
     def _details(self, found: Subsets) -> str:
         if self._view.value == "scatter":
-            count = len(scatter.predictors(self._source.design))
+            count = len(self._source.design.formula.factors())
             code = call("ts.scatter", literal(self._source.formula), self._source.data_code)
             shown = min(count, _MOST_SCATTER_PLOTS)
             return markup.text(f"This shows {shown} of {count} predictors. To draw all: {code}")

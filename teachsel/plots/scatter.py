@@ -53,7 +53,7 @@ def scatter(
     6
     """
     design = Design(formula, data)
-    factors = predictors(design)
+    factors = design.formula.factors()
     count = len(factors)
     if not 0 < count <= MAX_PANELS:
         raise InputError(f"A scatter plot takes 1 to {MAX_PANELS} predictors, not {count}.")
@@ -64,11 +64,7 @@ def scatter(
 
 
 def in_two_columns(design: Design, size: tuple[int, int], most: int) -> Picture:
-    return _picture(design, predictors(design)[:most], 2, size)
-
-
-def predictors(design: Design) -> list[Factor]:
-    return list(dict.fromkeys(factor for term in design.formula.terms for factor in term.factors))
+    return _picture(design, design.formula.factors()[:most], 2, size)
 
 
 def _picture(
@@ -98,8 +94,8 @@ def _picture(
 
 def _values(design: Design, factor: Factor, rows: np.ndarray) -> np.ndarray | pd.Categorical:
     data = design.data.take(rows)
-    columns = design.coding.read(data, [factor])
-    values = design.coding.evaluate(factor, columns, data.index)
+    columns = design.reader.read(data, [factor])
+    values = design.reader.evaluate(factor, columns, data.index)
     if isinstance(values, pd.Categorical):
         return values
     return values[:, 0] if values.shape[1] == 1 else np.asarray(columns[factor.columns[0][1]])
