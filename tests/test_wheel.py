@@ -54,7 +54,7 @@ cli.main(["start", "course", "--copy-only"])
     printed = subprocess.check_output(
         [sys.executable, "-c", script], cwd=tmp_path, env=environment, text=True
     )
-    assert f"{tmp_path / 'site/teachsel/datasets'} [1232, 1562, 13]" in printed
+    assert f"{tmp_path / 'site/teachsel/datasets'} [1232, 1562, 13, 353, 344, 398]" in printed
     copied = notebooks(tmp_path / "course")
     shipped = {name for name in notebooks(ROOT / "notebooks") if "solutions/" not in name}
     assert copied == shipped | {"lessons/new.ipynb", "labs/new.ipynb"}

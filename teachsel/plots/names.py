@@ -4,7 +4,6 @@ import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from os.path import commonprefix
 
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
@@ -45,17 +44,25 @@ def fit(names: Sequence[str], width: float, lines: int = 1, size: float = TEXT_S
     """The names, wrapped. One that is still too long loses its middle, but stays distinct.
 
     >>> fit([f"mean score in week {week} of the first term" for week in (1, 2)], width=150)
-    ['mean …1 of the… term', 'mean …2 of the… term']
+    ['mean …1 of the … term', 'mean …2 of the … term']
     """
     names = [" ".join(name.split()) for name in names]
     fitted = [_fit_one(name, width, lines, size) for name in names]
     for text, count in Counter(fitted).items():
         if count > 1:
             alike = [i for i, other in enumerate(fitted) if other == text]
-            shared = len(commonprefix([names[i] for i in alike]))
+            shared = _shared_start([names[i] for i in alike])
             for i in alike:
                 fitted[i] = _fit_one(names[i], width, lines, size, differs_at=shared)
     return fitted
+
+
+def _shared_start(names: Sequence[str]) -> int:
+    """How many letters come before the first at which the names differ."""
+    for position, letters in enumerate(zip(*names, strict=False)):
+        if len(set(letters)) > 1:
+            return position
+    return min(map(len, names))
 
 
 def _fit_one(name: str, width: float, lines: int, size: float, differs_at: int = 0) -> str:

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.transforms import ScaledTranslation
+from matplotlib.typing import LineStyleType
 
 from teachsel.plots.names import line_height, text_width
 from teachsel.plots.scales import Scale
@@ -24,7 +25,7 @@ class Key:
     label: str
     color: str
     marker: str = "none"
-    line: str = "none"
+    line: LineStyleType = "none"
     hollow: bool = False
 
     def handle(self) -> Line2D:

@@ -64,7 +64,10 @@ def check(explorer, data):
         assert explorer.result is None and 'class="ts-tiles"' not in page(explorer)
         return
     assert "<b>x</b>" not in page(explorer)
-    ours, plain = explorer.result, eval(explorer.code.replace("<your data>", "data"), {"ts": ts, "data": data})
+    ours, plain = (
+        explorer.result,
+        eval(explorer.code.replace("<your data>", "data"), {"ts": ts, "data": data}),
+    )
     if isinstance(ours, pd.DataFrame):
         pd.testing.assert_frame_equal(ours, plain, rtol=1e-5)
     elif isinstance(ours, Model):

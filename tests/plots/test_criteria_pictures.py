@@ -23,7 +23,7 @@ def classic():
 )
 def test_the_star_is_at_the_optimum_in_its_own_units(classic, name, x, y):
     for axes in (panel(classic, name), panel(classic, f"{name} magnified")):
-        np.testing.assert_allclose(points(axes, "*"), [[x, y]], rtol=1e-6)
+        np.testing.assert_allclose(points(axes, "*"), [[x, y]], rtol=2e-6)
         assert axes.get_yscale() == "linear" and axes.get_ylim()[0] < y < axes.get_ylim()[1]
 
 

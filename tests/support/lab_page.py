@@ -51,14 +51,13 @@ class JupyterLab:
             self._opened = 0
             for plugin, values in _SETTINGS.items():
                 self._set(plugin, values)
-            server = self._start_server()
-            stack.callback(server.wait)
-            stack.callback(server.terminate)
+            self._server = self._start_server()
+            stack.callback(self._stop_server)
             self.browser = stack.enter_context(sync_playwright()).chromium.launch(
                 executable_path=find_chromium()
             )
             stack.callback(self.browser.close)
-            self.url = self._wait_for(server)
+            self.url = self._wait_for(self._server)
             self._cleanup = stack.pop_all()
         return self
 
@@ -74,8 +73,20 @@ class JupyterLab:
         run: bool = True,
     ) -> Page:
         """Open a list of code cells, or a copy of a notebook file, with a kernel of its own."""
+        page = self.reopen(self._write(notebook), theme, viewport, scale)
+        if run:
+            self.run(page)
+        return page
+
+    def reopen(
+        self,
+        name: str,
+        theme: str = "light",
+        viewport: tuple[int, int] = (1366, 768),
+        scale: float = 1,
+    ) -> Page:
+        """Open a notebook of `folder` as it is."""
         self._opened += 1
-        name = self._write(notebook)
         self._set("apputils-extension/themes", {"theme": f"JupyterLab {theme.title()}"})
         page = self.browser.new_page(
             viewport={"width": viewport[0], "height": viewport[1]}, device_scale_factor=scale
@@ -87,9 +98,18 @@ class JupyterLab:
                 ?.status === 'idle' && !document.querySelector('#jupyterlab-splash')""",
             timeout=1000 * PATIENCE,
         )
-        if run:
-            self.run(page)
         return page
+
+    def save(self, page: Page) -> str:
+        """Save the page's notebook, and give its name."""
+        page.evaluate(f"() => {_NOTEBOOK}.context.save()")
+        return page.evaluate(f"() => {_NOTEBOOK}.context.path")
+
+    def restart(self) -> None:
+        """A new server on the same folder, as on the next day."""
+        self._stop_server()
+        self._server = self._start_server()
+        self.url = self._wait_for(self._server)
 
     def run(self, page: Page) -> None:
         """Run every cell, and wait until the widgets are drawn. A cell that fails raises."""
@@ -159,6 +179,10 @@ class JupyterLab:
                 stdout=log,
                 stderr=log,
             )
+
+    def _stop_server(self) -> None:
+        self._server.terminate()
+        self._server.wait()
 
     def _wait_for(self, server: subprocess.Popen) -> str:
         """The server's address, which it writes down once it is listening."""
