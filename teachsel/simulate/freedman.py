@@ -7,6 +7,7 @@ import pandas as pd
 from scipy import special
 
 from teachsel import digits
+from teachsel.errors import listed
 from teachsel.options import check_range, whole_number
 from teachsel.simulate import draws, stacked
 from teachsel.simulate.experiment import MAX_PREDICTORS, Experiment, in_batches
@@ -181,28 +182,26 @@ class Freedman(Experiment):
     def finding(self) -> str:
         same_data = _outcome(self.tallies["same data"])
         split = _outcome(self.tallies["split"])
-        return (
-            f"Every true slope is 0. When the same rows screen and refit, {same_data}. When "
-            f"different rows do, {split}."
-        )
+        return f"Every true slope is 0. On the same data, {same_data}. With a split, {split}."
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """Which samples could not be fitted."""
-        return tuple(
-            f"“{method.capitalize()}” leaves out {tally.n_samples - tally.n_fitted:,} of the "
-            f"{tally.n_samples:,} samples: they have too few rows to fit all the kept predictors. "
-            "Use more rows, fewer predictors or a lower p-value."
+        """How many samples could not be fitted, if any."""
+        left_out = [
+            f"{tally.n_samples - tally.n_fitted:,} for “{method}”"
             for method, tally in self.tallies.items()
             if tally.n_fitted < tally.n_samples
-        )
+        ]
+        if not left_out:
+            return ()
+        return (f"Samples left out, with too few rows for the kept predictors: {listed(left_out)}.",)
 
 
 def _outcome(tally: Tally) -> str:
     if tally.n_intervals:
-        share = digits.percent(1 - tally.coverage)
-        counts = f"{tally.n_significant:,} of {tally.n_intervals:,}"
-        return f"{share} of the slopes are significant at the 5% level ({counts})"
+        counts = f"{tally.n_significant:,} of {digits.count(tally.n_intervals, 'slope')}"
+        verb = "is" if tally.n_significant == 1 else "are"
+        return f"{counts} ({digits.percent(1 - tally.coverage)}) {verb} significant"
     if tally.n_kept:
-        return "there are too few rows to fit the predictors that pass"
+        return "there are too few rows to fit the kept predictors"
     return "no predictor passes the screen"

@@ -51,40 +51,47 @@ def leakage(
     n = whole_number("n", n, 20, 2000)
     predictors = whole_number("predictors", predictors, 1, MAX_PREDICTORS)
     keep = whole_number("keep", keep, 1, min(predictors, n // 2))
+    examples = []
 
     def run(samples: range) -> np.ndarray:
         numbers = draws.normal(seed, samples, n, 1 + predictors)
-        return _mspe(numbers[:, :, 1:], numbers[:, :, 0], keep)
+        y = numbers[:, :, 0]
+        first, inside, fresh = _judge(numbers[:, :, 1:], y, keep)
+        if samples.start == 0:
+            examples.append(pd.DataFrame({"y": y[0], METHODS[0]: first[0], METHODS[1]: inside[0]}))
+        cross_validated = [((y - predictions) ** 2).mean(axis=1) for predictions in (first, inside)]
+        return np.column_stack([*cross_validated, fresh])
 
     mspe = in_batches(run, repeats, sample_size=n * (1 + predictors))
-    return Leakage(np.concatenate(mspe))
+    return Leakage(np.concatenate(mspe), examples[0])
 
 
-def _mspe(x: np.ndarray, y: np.ndarray, keep: int) -> np.ndarray:
-    """Each sample's MSPE by each of the methods."""
+def _judge(x: np.ndarray, y: np.ndarray, keep: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The held-out predictions when selecting first and inside the folds, and the true MSPE."""
     n = x.shape[1]
     fold_of_row = np.arange(n) % N_FOLDS  # the rows are random, so they need no shuffle
     training = fold_of_row != np.arange(N_FOLDS)[:, None]
-    r2 = stacked.r2_alone(x, y, np.vstack([training, np.ones(n, dtype=bool)]))
+    every_row = np.ones(n, dtype=bool)
+    r2 = stacked.r2_alone(x, y, np.vstack([training, every_row]))
     strongest = np.argpartition(r2, -keep, axis=2)[:, :, -keep:]
-    selected = stacked.take_columns(x, strongest[:, -1])
+    selected_first = stacked.take_columns(x, strongest[:, -1])
 
-    first = np.zeros(len(x))
-    inside = np.zeros(len(x))
+    first = np.empty(y.shape)
+    inside = np.empty(y.shape)
     for fold, train in enumerate(training):
-        first += _held_out_sse(selected, y, train)
-        inside += _held_out_sse(stacked.take_columns(x, strongest[:, fold]), y, train)
+        selected_inside = stacked.take_columns(x, strongest[:, fold])
+        first[:, ~train] = _predict_held_out(selected_first, y, train)
+        inside[:, ~train] = _predict_held_out(selected_inside, y, train)
 
     # In new rows, y and the predictors are independent with variance 1, so their parts add up.
-    intercepts, slopes = stacked.regress(selected, y)
+    intercepts, slopes = stacked.regress(selected_first, y)
     fresh = 1 + intercepts**2 + (slopes**2).sum(axis=1)
-    return np.column_stack([first / n, inside / n, fresh])
+    return first, inside, fresh
 
 
-def _held_out_sse(x: np.ndarray, y: np.ndarray, train: np.ndarray) -> np.ndarray:
+def _predict_held_out(x: np.ndarray, y: np.ndarray, train: np.ndarray) -> np.ndarray:
     intercepts, slopes = stacked.regress(x[:, train], y[:, train])
-    errors = y[:, ~train] - stacked.predict(x[:, ~train], intercepts, slopes)
-    return (errors**2).sum(axis=1)
+    return stacked.predict(x[:, ~train], intercepts, slopes)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -95,11 +102,14 @@ class Leakage(Experiment):
     ----------
     mspe : numpy.ndarray
         Every MSPE: samples x methods, in the order of `table`. The true variance of y is 1.
+    example : pandas.DataFrame
+        The first sample: `y`, and its held-out predictions by both ways of selecting.
     """
 
     _picture = "experiments.leakage"
 
     mspe: np.ndarray
+    example: pd.DataFrame
 
     @property
     def table(self) -> pd.DataFrame:
@@ -114,7 +124,6 @@ class Leakage(Experiment):
     def finding(self) -> str:
         first, inside, fresh = (digits.fixed(skill, 2, sign=True) for skill in self.table["skill"])
         return (
-            f"y is pure noise, and the model's true skill on fresh data is {fresh}. "
-            f"Cross-validation reports {first} when the predictors are selected first, and "
-            f"{inside} when they are selected inside each fold."
+            f"The model's true skill is {fresh}. Cross-validation reports {first} if the "
+            f"predictors are selected first, and {inside} if they are selected inside each fold."
         )

@@ -176,17 +176,30 @@ class Stability(Experiment):
         return pd.DataFrame(rows, ranks, ["terms", "share"])
 
     @property
-    def finding(self) -> str:
+    def most_common(self) -> str:
+        """A sentence that names the model that is chosen most often."""
         models = self.models
-        samples = f"{len(self.chosen):,} bootstrap samples"
-        noise = f"The noise column is chosen in {digits.percent(self.noise_share)}."
         if len(models) == len(self.chosen):
-            return f"Each of the {samples} chooses a different model. {noise}"
+            return "No model is chosen twice."
         terms, share = models.iloc[0]
         model = " + ".join(terms) or "the intercept alone"
-        if len(models) == 1:
-            return f"Apart from the noise column, all {samples} choose {model}. {noise}"
-        return (
-            f"{samples} choose {len(models):,} different models. None is chosen more often than "
-            f"{model}, in {digits.percent(share)} of the samples. {noise}"
-        )
+        n_tied = (models["share"] == share).sum()
+        if n_tied > 1:
+            return f"One of the {n_tied} most common models is {model}."
+        return f"The most common model is {model}."
+
+    @property
+    def finding(self) -> str:
+        shares = self.models["share"]
+        samples = f"{len(self.chosen):,} bootstrap samples"
+        if len(shares) == 1:
+            models = f"Apart from the noise column, all {samples} choose the same model."
+        else:
+            models = (
+                f"{samples} choose {len(shares):,} different models. The highest share of any "
+                f"one model is {digits.percent(shares.max())}."
+            )
+        return f"{models} The noise column has a share of {digits.percent(self.noise_share)}."
+
+    def _summary(self) -> tuple[str, pd.DataFrame, list[str]]:
+        return self.finding, self.table, [self.most_common, *self.notes]

@@ -138,11 +138,11 @@ def test_one_screened_predictor_is_significant_with_chance_5_percent_over_the_sc
 
 def test_freedman_says_when_and_why_there_are_no_intervals():
     crowded = simulate.freedman(200, 0.5, n=40, repeats=20)
-    assert crowded.table["fitted"].tolist() == [0, 0, 0] and len(crowded.notes) == 3
+    assert crowded.table["fitted"].tolist() == [0, 0, 0] and "20 for “split”" in repr(crowded)
     assert "too few rows" in crowded.finding and "%" not in crowded.finding
     assert "no predictor passes" in simulate.freedman(1, 0.001, repeats=2).finding
     partly = simulate.freedman(50, 0.35, n=40)
-    assert 0 < partly.table["fitted"]["split"] < 1 and "“Split” leaves out" in repr(partly)
+    assert 0 < partly.table["fitted"]["split"] < 1 and "Samples left out" in repr(partly)
 
 
 def test_intervals_cover_unless_the_same_rows_chose_them():
@@ -199,13 +199,12 @@ def test_samples_that_are_fitted_exactly_are_left_out_or_refused():
         simulate.stability("y ~ .", cement[:7], by="cp", direction="forward", repeats=20)
 
 
-def test_the_finding_names_the_most_common_model():
-    assert "than RD + Playoffs + Champion, in 40%" in simulate.stability().finding
-    assert (
-        "all 20 bootstrap samples choose RD." in simulate.stability("WP ~ RD", repeats=20).finding
-    )
-    salaries = simulate.stability("log(salary) ~ .", ts.load("salaries"), repeats=5)
-    assert "Each of the 5 bootstrap samples chooses a different model" in salaries.finding
+def test_the_result_names_the_most_common_model_if_there_is_one():
+    assert "The most common model is RD + Playoffs + Champion." in repr(simulate.stability())
+    assert "choose the same model" in simulate.stability("WP ~ RD", repeats=20).finding
+    salaries = "log(salary) ~ .", ts.load("salaries")
+    assert simulate.stability(*salaries, repeats=5).most_common == "No model is chosen twice."
+    assert simulate.stability(*salaries).most_common.startswith("One of the 3 most common")
 
 
 @pytest.mark.parametrize("name", simulate.__all__)

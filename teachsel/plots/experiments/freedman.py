@@ -1,56 +1,74 @@
-"""Intervals after screening, and how often they cover the truth."""
+"""Intervals after screening, and how often they contain the true slope."""
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from teachsel.plots import parts
-from teachsel.plots.lettering import write
-from teachsel.plots.scene import Scene
-from teachsel.plots.style import BAD, FAINT, GOOD, INK, MODEL
-from teachsel.simulate.freedman import Freedman, misses_zero
+from teachsel import digits
+from teachsel.plots import marks, scales
+from teachsel.plots.panel import Key, Panel
+from teachsel.plots.picture import WIDTH, Picture
+from teachsel.plots.scales import Scale
+from teachsel.plots.style import BAD, GOOD, INK, MODEL
+from teachsel.simulate.freedman import LEVEL, N_EXAMPLES, Freedman, misses_zero
 
-_SHOWN = 30  # intervals
-
-
-def scene(result: Freedman) -> Scene:
-    shown = [result.tallies[method].examples for method in ("same data", "split")]
-    reach = 1.05 * max(np.abs(intervals).max(initial=0.1) for intervals in shown)
-
-    def marks(same: Axes, split: Axes, coverage: Axes) -> None:
-        for axes, intervals in zip((same, split), shown, strict=True):
-            axes.set(xlim=(-reach, reach), ylim=(_SHOWN, -1))
-            rows, missed = np.arange(len(intervals)), misses_zero(intervals)
-            for which, color, marker in ((~missed, MODEL, "o"), (missed, BAD, "X")):
-                low, high = intervals[which].T
-                parts.segments(axes, low, rows[which], high, rows[which], color, lw=1.5)
-                parts.dots(
-                    axes, (low + high) / 2, rows[which], color, marker, ms=4 if marker == "o" else 7
-                )
-            parts.line(axes, [0, 0], [-1, _SHOWN], GOOD, lw=1.5)
-        shares = result.table["coverage"]
-        colors = np.where(shares < 0.9, BAD, MODEL).tolist()
-        parts.share_bars(coverage, ["No selection", "Same data", "Split"], shares, colors)
-        parts.line(coverage, [0.95, 0.95], [-0.5, 2.5], INK, ls="--", lw=1.2)
-
-    alt = f"95% intervals after screening, on the same data and after a split. {result.finding}"
-    return Scene(_stage, (), marks, alt)
+HEIGHT = 370
+_CONTAINS = Key("Contains 0", MODEL, "o")
+_MISSES = Key("Misses 0: significant", BAD, "X")
 
 
-def _stage(figure: Figure) -> list[Axes]:
-    panels = []
-    for left, title in ((8, "Refit on same data"), (204, "Refit on other half")):
-        axes = parts.panel(
-            figure, (left, 24, left + 172, -58), title, f"The first {_SHOWN} intervals"
-        )
-        axes.set(yticks=[], xticks=[])
-        axes.spines["left"].set_visible(False)
-        write(axes, 0.5, 0, ["true slope: 0"], shift=(0, -8), color=GOOD, transform=axes.transAxes)
-        panels.append(axes)
-    parts.key(
-        panels[0], [("● covers the truth", MODEL), ("✖ misses it: “significant”", BAD)], 49, 20
+def picture(result: Freedman) -> Picture:
+    same_data = result.tallies["same data"].examples
+    split = result.tallies["split"].examples
+    reach = np.abs(np.concatenate([same_data, split])).max(initial=0.1)
+    y = scales.spanning("Slope", -reach, reach)
+    panels = [
+        _coverage(result),
+        _intervals("same data", same_data, y, ()),
+        _intervals("split", split, y, (_CONTAINS, _MISSES)),
+    ]
+    layout = [["same data", "coverage"], ["split", "coverage"]]
+    alt = f"95% intervals after screening, on the same data and with a split. {result.finding}"
+    return Picture(panels, alt, (WIDTH, HEIGHT), layout, height_ratios=(1, 1.1))
+
+
+def _intervals(method: str, intervals: np.ndarray, y: Scale, legend: tuple[Key, ...]) -> Panel:
+    def draw(axes: Axes) -> None:
+        if not len(intervals):
+            axes.text(0.5, 0.5, "No intervals", ha="center", transform=axes.transAxes)
+            return
+        axes.axhline(0, color=GOOD, linewidth=1.5)
+        places = np.arange(len(intervals)) + 1
+        missed = misses_zero(intervals)
+        for which, key in ((~missed, _CONTAINS), (missed, _MISSES)):
+            x = places[which]
+            lower, upper = intervals[which].T
+            marks.segments(axes, x, lower, x, upper, key.color, linewidth=1.5)
+            size = 7 if key is _MISSES else 4.5
+            marks.dots(axes, x, (lower + upper) / 2, key.color, key.marker, markersize=size)
+
+    shown = "The first 95% intervals" if len(intervals) == N_EXAMPLES else "All the 95% intervals"
+    x = Scale(shown, (0, N_EXAMPLES + 1), ticks=())
+    return Panel(method, method.capitalize(), x, y, draw, legend)
+
+
+def _coverage(result: Freedman) -> Panel:
+    coverage = np.array([tally.coverage for tally in result.tallies.values()])
+
+    def draw(axes: Axes) -> None:
+        places = np.arange(len(coverage))
+        heights = np.nan_to_num(coverage)
+        marks.boxes(axes, places - 0.35, 0, places + 0.35, heights, MODEL)
+        marks.boxes(axes, places - 0.35, heights, places + 0.35, np.isfinite(coverage), BAD)
+        axes.axhline(LEVEL, color=INK, linestyle="--", linewidth=1.5)
+        for place, share in enumerate(coverage):
+            text = "No\nintervals" if np.isnan(share) else digits.percent(share)
+            marks.label(axes, place, 0 if np.isnan(share) else 1, text, (0, 2))
+
+    x = scales.columns([method.capitalize() for method in result.tallies])
+    y = scales.share("Share of all intervals", top=1.08)
+    legend = (
+        Key("Contains 0", MODEL, "s"),
+        Key("Misses 0", BAD, "s"),
+        Key(f"{LEVEL:.0%}", INK, line="--"),
     )
-    coverage = parts.panel(figure, (486, 24, -48, -58), "Coverage", "Share of all intervals")
-    parts.share_axis(coverage)
-    parts.key(coverage, [("┆ the promised 95%", FAINT)], 49, 15)
-    return [*panels, coverage]
+    return Panel("coverage", "Coverage of the true slope", x, y, draw, legend)

@@ -1,58 +1,60 @@
-"""The skill that each way of validating reports, on pure noise."""
+"""The skill that each way of validating reports on pure noise, and one sample's predictions."""
+
+import math
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from teachsel import digits
-from teachsel.plots import parts
-from teachsel.plots.lettering import write
-from teachsel.plots.scene import Scene
+from teachsel.plots import marks, scales
+from teachsel.plots.panel import Key, Panel
+from teachsel.plots.picture import WIDTH, Picture
+from teachsel.plots.scales import Scale
 from teachsel.plots.style import BAD, FAINT, GOOD, HELD_OUT, INK
-from teachsel.simulate.leakage import Leakage
+from teachsel.simulate.leakage import METHODS, Leakage
 
-_ROWS = ("Select, then\ncross-validate", "Select inside\neach fold", "Fresh data")
+HEIGHT = 385
+_NAMES = ("Select\nfirst", "Select\ninside folds", "Fresh\ndata")
+_COLORS = dict(zip(METHODS, (BAD, HELD_OUT, GOOD), strict=True))
+_USUAL_LOWEST_SKILL = -2  # the axis stays still until some sample is below this
 
 
-def scene(result: Leakage) -> Scene:
+def picture(result: Leakage) -> Picture:
+    first, inside, _ = METHODS
+    panels = [_skill(result), _predictions(result, first), _predictions(result, inside)]
+    alt = f"The skill that three ways of validating report in each sample. {result.finding}"
+    return Picture(panels, alt, (WIDTH, HEIGHT), [["skill", first], ["skill", inside]])
+
+
+def _skill(result: Leakage) -> Panel:
     skill = 1 - result.mspe
-    lowest = min(-1.5, float(np.floor(2 * np.quantile(skill, 0.01)) / 2))
+    shown = marks.thinned(skill)
 
-    def marks(axes: Axes) -> None:
-        shown = parts.thinned(skill)
-        jitter = np.random.RandomState(0).uniform(-0.18, 0.18, len(shown))
-        for row, color in enumerate((BAD, HELD_OUT, GOOD)):
-            parts.dots(
-                axes,
-                np.maximum(shown[:, row], lowest),
-                row + jitter,
-                color,
-                alpha=0.6,
-                clip_on=False,
-            )
-        means, rows = skill.mean(axis=0), np.arange(3)
-        parts.segments(axes, means, rows - 0.26, means, rows + 0.26, INK, lw=3)
-        write(
-            axes,
-            means,
-            rows - 0.37,
-            [digits.fixed(m, 2, sign=True) for m in means],
-            size=10,
-            bold=True,
-        )
+    def draw(axes: Axes) -> None:
+        axes.axhline(0, color=INK, linestyle="--", linewidth=1.2)
+        spread = np.linspace(-0.25, 0.25, len(shown))  # so that the dots do not hide each other
+        for place, color in enumerate(_COLORS.values()):
+            marks.dots(axes, place + spread, shown[:, place], color, markersize=5, alpha=0.6)
+        places = np.arange(len(METHODS))
+        means = skill.mean(axis=0)
+        marks.segments(axes, places - 0.35, means, places + 0.35, means, INK, linewidth=3)
 
-    alt = f"The skill reported in each sample by three ways of validating. {result.finding}"
-    return Scene(_stage, (lowest,), marks, alt)
+    lowest = min(_USUAL_LOWEST_SKILL, math.floor(shown.min()))
+    y = Scale("Skill: 1 − MSPE / variance of y", (lowest, 1), grid=True)
+    legend = (
+        Key("One sample", FAINT, "o"),
+        Key("Mean", INK, line="-"),
+        Key("Best possible", INK, line="--"),
+    )
+    return Panel("skill", "Skill on pure noise", scales.columns(_NAMES), y, draw, legend)
 
 
-def _stage(figure: Figure, lowest: float) -> list[Axes]:
-    axes = parts.panel(figure, (112, 44, -16, -58), "", "Skill: 1 − MSPE / variance of y")
-    axes.set_title("How much of pure noise can we predict?", pad=19)
-    axes.set(xlim=(lowest, 1), ylim=(2.4, -0.55))
-    axes.set_yticks(range(3), _ROWS)
-    parts.boxes(axes, 0, -0.55, 1, 2.4, BAD, alpha=0.07)
-    parts.line(axes, [0, 0], [-0.55, 2.4], INK, ls="--", lw=1.2)
-    write(axes, 0, -0.55, ["← worse than guessing the mean"], 1, (-5, 7), color=FAINT)
-    write(axes, 0, -0.55, ["impossible skill →"], 0, (5, 7), color=BAD)
-    parts.key(axes, [("● one sample", FAINT), ("┃ their mean", INK)], 49)
-    return [axes]
+def _predictions(result: Leakage, method: str) -> Panel:
+    example = result.example
+
+    def draw(axes: Axes) -> None:
+        marks.dots(axes, example[method], example["y"], _COLORS[method], markersize=4.5, alpha=0.7)
+
+    reach = max(3, math.ceil(np.abs(example.to_numpy()).max()))
+    x = Scale("Held-out prediction", (-reach, reach), "whole")
+    y = Scale("y", (-reach, reach), "whole")
+    return Panel(method, f"One sample: {method}", x, y, draw)

@@ -1,52 +1,86 @@
-"""R² climbs, held-out error grows, and some criteria are fooled."""
+"""R² rises, the error on other teams grows, and some criteria keep the noise."""
+
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from teachsel.plots import parts
-from teachsel.plots.scene import Scene
-from teachsel.plots.style import BAD, FAINT, HELD_OUT, MODEL
+from teachsel import digits
+from teachsel.least_squares.criteria import LABELS
+from teachsel.plots import magnify, marks, scales
+from teachsel.plots.panel import Key, Panel
+from teachsel.plots.picture import WIDTH, Picture
+from teachsel.plots.scales import Scale
+from teachsel.plots.style import BAD, FAINT, GOOD, HELD_OUT, INK, MODEL
 from teachsel.simulate.noise import Noise
 
+HEIGHT = 385
+ORDER = ("r2", "adj_r2", "aic", "cp", "aicc", "bic")
+_USUAL_MOST = 37  # the axis has room for this many, so that it stays still while the slider moves
 
-def scene(result: Noise) -> Scene:
-    scores = result.table
-    x = np.arange(len(scores["r2"]))
-
-    def marks(fit: Axes, error: Axes, fooled: Axes) -> None:
-        parts.live_y_axis(error, 0, 1.08 * max(scores["mspe"].max(), scores["train_mse"].max()))
-        for axes, name, color, style in (
-            (fit, "r2", MODEL, "-"),
-            (fit, "adj_r2", FAINT, "--"),
-            (error, "train_mse", MODEL, "--"),
-            (error, "mspe", HELD_OUT, "-"),
-        ):
-            parts.line(axes, x, scores[name], color, ls=style, marker="o", markevery=[-1])
-        names = [parts.SHORT_LABELS.get(name, name) for name in result.fooled.index]
-        parts.share_bars(fooled, names, result.fooled, BAD)
-
-    alt = f"R², and training and held-out error, as useless predictors are added. {result.finding}"
-    return Scene(
-        _stage, (min(max(result.n - 3, len(x)), max(40, len(x))), len(result.choices)), marks, alt
-    )
+_FIT = {"r2": Key("R²", MODEL, line="-"), "adj_r2": Key("Adjusted R²", FAINT, line="--")}
+_ERROR = {
+    "mspe": Key("Other teams", HELD_OUT, line="-"),
+    "train_mse": Key("The sample", MODEL, line="--"),
+}
+_CRITERIA = {
+    "aic": Key("AIC", MODEL, line="-"),
+    "aicc": Key("AICc", INK, line="--"),
+    "bic": Key("BIC", FAINT, line=":"),
+}
 
 
-def _stage(figure: Figure, most: int, samples: int) -> list[Axes]:
-    fit = parts.panel(figure, (42, 24, 205, -58), "Fit, one sample", "Useless predictors")
-    fit.set(ylim=(-0.5, 1.03), yticks=[-0.5, 0, 0.5, 1])
-    fit.grid(True, axis="y")
-    parts.key(fit, [("━ R²", MODEL), ("┅ adjusted R²", FAINT)], 49)
-    error = parts.panel(figure, (268, 24, 445, -58), "Mean squared error", "Useless predictors")
-    error.set_yticks([])
-    parts.key(error, [("━ held out", HELD_OUT), ("┅ training", MODEL)], 49)
-    for axes in (fit, error):
-        parts.size_axis(axes, 0, most)
-    fooled = parts.panel(
-        figure,
-        (520, 24, -48, -58),
-        "Who is fooled?",
-        f"Share of {samples:,} samples\nthat keep some noise",
-    )
-    parts.share_axis(fooled)
-    return [fit, error, fooled]
+def picture(result: Noise, view: str = "fooled") -> Picture:
+    """On the left, one sample's fit and error. On the right, `view`: "fooled" or "criteria"."""
+    table = result.table
+    most = max(len(table) - 1, min(_USUAL_MOST, result.n - 3))
+    x = scales.whole("Useless predictors", 0, most)
+    lowest = min(0.0, np.floor(2 * table["adj_r2"].min()) / 2)
+    fit_scale = Scale(limits=(lowest, 1.05), grid=True)
+    error_scale = scales.spanning("", 0, table[list(_ERROR)], grid=True)
+    fit = _curves("fit", "Fit to one sample", table, _FIT, x, fit_scale)
+    error = _curves("error", "Mean squared error", table, _ERROR, x, error_scale)
+    right = _criteria(result, x) if view == "criteria" else (_fooled(result),)
+    layout = [["fit", right[0].name], ["error", right[-1].name]]
+    alt = f"R² and the errors as useless predictors are added. {result.finding}"
+    return Picture([fit, error, *right], alt, (WIDTH, HEIGHT), layout)
+
+
+def _curves(
+    name: str, title: str, table: pd.DataFrame, keys: dict[str, Key], x: Scale, y: Scale
+) -> Panel:
+    def draw(axes: Axes) -> None:
+        for column, key in keys.items():
+            values = table[column].to_numpy()
+            axes.plot(values, color=key.color, linestyle=key.line, marker="o", markevery=[-1])
+
+    return Panel(name, title, x, y, draw, tuple(keys.values()))
+
+
+def _criteria(result: Noise, x: Scale) -> tuple[Panel, Panel]:
+    table = result.table
+    kept = result.kept[list(_CRITERIA)]
+    y = scales.spanning("", table[list(_CRITERIA)], grid=True)
+    curves = _curves("criteria", "Criteria in the same sample", table, _CRITERIA, x, y)
+
+    def draw(axes: Axes) -> None:
+        curves.draw(axes)
+        marks.star(axes, kept, [table[name][useless] for name, useless in kept.items()], size=13)
+
+    panel = replace(curves, draw=draw, legend=(*curves.legend, Key("Lowest", GOOD, "*")))
+    return magnify.pair(panel, table["aic"], table["bic"].min(), table["aicc"].min())
+
+
+def _fooled(result: Noise) -> Panel:
+    fooled = result.fooled[list(ORDER)]
+
+    def draw(axes: Axes) -> None:
+        rows = np.arange(len(fooled))
+        marks.boxes(axes, 0, rows - 0.35, fooled, rows + 0.35, BAD)
+        for row, share in enumerate(fooled):
+            marks.label(axes, share, row, digits.percent(share))
+
+    x = scales.share(f"Share of {len(result.choices):,} samples", top=1.22)
+    y = scales.rows([LABELS[name] for name in fooled.index])
+    return Panel("fooled", "How often is noise kept?", x, y, draw)

@@ -1,61 +1,70 @@
-"""How often each term, and each model, wins."""
+"""How often each term is chosen, and the terms of the most common models."""
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from teachsel.plots import parts
-from teachsel.plots.lettering import shorten, write
-from teachsel.plots.scene import WIDTH, Scene
-from teachsel.plots.style import BAD, FAINT, MODEL, OTHER
+from teachsel.plots import marks, names, scales
+from teachsel.plots.panel import Key, Panel
+from teachsel.plots.picture import WIDTH, Picture
+from teachsel.plots.scales import Scale
+from teachsel.plots.style import BAD, GRID, MODEL, OTHER
 from teachsel.simulate.stability import Stability
 
-SIZE = (WIDTH, 380)
-_MOST_TERMS, _MOST_MODELS = 30, 6
+HEIGHT = 365
+_AROUND_THE_ROWS = 90  # pixels for a panel's title, axis and legend
+_ROW_HEIGHT = 16
+_MOST_ROWS = 80
+_MOST_MODELS = 5
 
 
-def scene(result: Stability) -> Scene:
-    shares, noise = result.table["share"], result.names[-1]
-    shares = shares[(np.arange(len(shares)) < _MOST_TERMS) | (shares.index == noise)]
+def picture(result: Stability, height: int | None = None) -> Picture:
+    """Without a `height`, the picture grows to have room for the terms."""
+    if height is None:
+        height = max(HEIGHT, _AROUND_THE_ROWS + _ROW_HEIGHT * min(len(result.names), _MOST_ROWS))
+    room = height - _AROUND_THE_ROWS
+    shares = result.chosen.mean(axis=0)
+    noise = len(shares) - 1
+    most_chosen = np.argsort(-shares[:noise], kind="stable")[: names.most_rows(room) - 1]
+    # In the formula's order, so that the rows stay in their places from one draw to the next.
+    shown = [*sorted(most_chosen), noise]
+    terms = [result.names[term] for term in shown]
+    labels, size = names.fit_rows(terms, room)
+
+    title = "How often each term is chosen"
+    if len(shown) < len(shares):
+        title = f"The top {len(most_chosen)} of {noise} terms"
+    panels = [
+        _terms(shares[shown], title, scales.rows(labels, size)),
+        _models(result, terms[:-1], scales.rows([*labels[:-1], ""], size)),
+    ]
+    alt = f"The terms that bootstrap samples choose. {result.finding} {result.most_common}"
+    return Picture(panels, alt, (WIDTH, height))
+
+
+def _terms(shares: np.ndarray, title: str, y: Scale) -> Panel:
+    """The last of `shares` is the noise column's."""
+
+    def draw(axes: Axes) -> None:
+        rows = np.arange(len(shares))
+        colors = [MODEL if share > shares[-1] else OTHER for share in shares[:-1]]
+        marks.boxes(axes, 0, rows - 0.35, shares, rows + 0.35, [*colors, BAD])
+        axes.axvline(shares[-1], color=BAD, linestyle="--", linewidth=1.5)
+
+    legend = (Key("More often than noise", MODEL, "s"), Key("Noise", BAD, line="--"))
+    return Panel("terms", title, scales.share("Share of the samples"), y, draw, legend)
+
+
+def _models(result: Stability, terms: list[str], y: Scale) -> Panel:
     models = result.models[:_MOST_MODELS]
+    has_term = np.array([[term in model for model in models["terms"]] for term in terms])
 
-    def marks(terms: Axes, winners: Axes) -> None:
-        size = min(9.5, 205 / len(shares))
-        colors = np.where(shares > result.noise_share, MODEL, OTHER)
-        colors = np.where(shares.index == noise, BAD, colors).tolist()
-        parts.share_bars(
-            terms, [shorten(name, 88, size) for name in shares.index], shares, colors, size
-        )
-        parts.line(terms, [result.noise_share] * 2, terms.get_ylim(), BAD, ls="--", lw=1.2)
+    def draw(axes: Axes) -> None:
+        places = np.arange(len(models))
+        marks.boxes(axes, places - 0.35, -0.5, places + 0.35, len(terms) - 0.5, GRID)
+        rows, columns = np.nonzero(has_term.reshape(len(terms), len(models)))
+        marks.dots(axes, columns, rows, MODEL, markersize=7)
 
-        rows = 2 * np.arange(len(models))
-        winners.set_ylim(2 * _MOST_MODELS - 0.3, -0.5)
-        parts.boxes(winners, 0, rows + 0.5, models["share"], rows + 1.2, MODEL)
-        write(winners, 0, rows, _described(list(models["terms"])), 0, (3, 0))
-        write(
-            winners, models["share"], rows + 0.85, [f"{s:.0%}" for s in models["share"]], 0, (4, 0)
-        )
-
-    alt = f"The share of resamples that chose each term, and the commonest models. {result.finding}"
-    return Scene(_stage, (), marks, alt, SIZE)
-
-
-def _described(models: list[tuple[str, ...]]) -> list[str]:
-    """The models by their terms or, where those are too many, by how they differ from the first."""
-    texts = [", ".join(terms) or "(intercept only)" for terms in models]
-    if any(shorten(text, 290) != text for text in texts):
-        first = models[0]
-        texts = [f"The favourite, of {len(first)} terms"]
-        for terms in models[1:]:
-            added = [f"+{term}" for term in terms if term not in first]
-            texts.append(" ".join([*added, *(f"−{term}" for term in first if term not in terms)]))
-    return [shorten(text, 290) for text in texts]
-
-
-def _stage(figure: Figure) -> list[Axes]:
-    terms = parts.panel(figure, (98, 24, 305, -58), "Terms chosen", "Share of resamples")
-    winners = parts.panel(figure, (385, 24, -48, -58), "The commonest models", "Share of resamples")
-    for axes in (terms, winners):
-        parts.share_axis(axes)
-    parts.key(terms, [("┆ pure noise", BAD), ("■ beats it", MODEL), ("■ doesn't", FAINT)], 49, -20)
-    return [terms, winners]
+    counts = [f"{share * len(result.chosen):,.0f}" for share in models["share"]]
+    x = scales.columns(counts, label="Times chosen")
+    legend = (Key("The model has this term", MODEL, "o"),)
+    return Panel("models", "The most common models", x, y, draw, legend)

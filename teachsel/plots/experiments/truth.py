@@ -1,75 +1,79 @@
-"""AIC tracking the Kullback-Leibler distance, and each criterion's hits and misses."""
+"""How often each criterion chooses the true model, and how well AIC estimates the distance."""
+
+from dataclasses import replace
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from teachsel import digits
-from teachsel.plots import parts
-from teachsel.plots.lettering import write
-from teachsel.plots.scene import Scene
-from teachsel.plots.style import BAD, FAINT, GOOD, GRID, INK, MODEL
+from teachsel.least_squares.criteria import LABELS
+from teachsel.plots import magnify, marks, scales
+from teachsel.plots.panel import Key, Panel
+from teachsel.plots.picture import WIDTH, Picture
+from teachsel.plots.style import BAD, FAINT, GOOD, INK, MODEL, OTHER
 from teachsel.simulate.truth import N_PREDICTORS, TRUE_SIZE, Truth
 
+HEIGHT = 385
+NAMES = {name: LABELS[name] for name in ("aic", "aicc", "bic", "cp", "adj_r2")}
+NAMES["cv"] = "Leave-one-out"
 
-def scene(result: Truth) -> Scene:
-    sizes, table = np.arange(N_PREDICTORS + 1), result.table
-    twice_kl, aic, misfit, _ = result.distances.to_numpy().T
+_OUTCOMES = {
+    "too_small": Key("Too small", OTHER, "s"),
+    "right": Key("True model", GOOD, "s"),
+    "too_large": Key("Too large", BAD, "s"),
+}
+_CURVES = {
+    "twice_kl": Key("2 × Kullback-Leibler", GOOD, "s", "-"),
+    "misfit": Key("−2 log L", FAINT, line=":"),
+    "aic": Key("AIC", MODEL, "o", "--"),
+    "aicc": Key("AICc", INK, "x", "none"),
+}
+_ROOM_FOR_A_NUMBER = 0.17  # the shortest bar that can hold its percentage
 
-    def marks(distance: Axes, picks: Axes) -> None:
-        # Models that lack a strong term are far off the top; the choice is made down here.
-        parts.live_y_axis(
-            distance, misfit.min() - 3, max(min(twice_kl.max(), 45), twice_kl[-1]) + 4
+
+def picture(result: Truth) -> Picture:
+    layout = [["choices", "distance"], ["choices", "distance magnified"]]
+    alt = f"Each criterion's choices, and the distance from the truth by size. {result.finding}"
+    panels = [_choices(result), *_distances(result)]
+    return Picture(panels, alt, (WIDTH, HEIGHT), layout, height_ratios=(2, 3.4))
+
+
+def _choices(result: Truth) -> Panel:
+    shares = result.table.loc[list(NAMES), list(_OUTCOMES)].to_numpy()
+    ends = shares.cumsum(axis=1)
+    starts = ends - shares
+
+    def draw(axes: Axes) -> None:
+        rows = np.arange(len(shares))[:, None]
+        colors = [key.color for key in _OUTCOMES.values()] * len(shares)
+        marks.boxes(
+            axes, starts, rows - 0.35, ends, rows + 0.35, colors, edgecolors="white", linewidths=1.5
         )
-        parts.line(distance, sizes, misfit, FAINT, ls=":")
-        parts.line(distance, sizes, twice_kl, GOOD, marker="s", ms=5)
-        parts.line(distance, sizes, aic, MODEL, ls="--", marker="o", ms=4)
+        for row, (too_small, right, _) in enumerate(shares):
+            if right >= _ROOM_FOR_A_NUMBER:
+                text = digits.percent(right)
+                marks.label(axes, too_small + right / 2, row, text, (0, 0), color="white")
 
-        rows, shares = np.arange(len(table)), table.to_numpy()
-        ends = shares.cumsum(axis=1)
-        picks.set_ylim(len(table) - 0.5, -0.5)
-        names = [parts.SHORT_LABELS.get(name, name) for name in table.index]
-        write(picks, 0, rows, names, 1, (-4, 0))
-        for end, share, color in zip(ends.T, shares.T, (FAINT, GOOD, BAD), strict=True):
-            parts.boxes(
-                picks,
-                end - share,
-                rows - 0.36,
-                end,
-                rows + 0.36,
-                color,
-                edgecolors="white",
-                linewidths=1.5,
-            )
-            wide = share > 0.135
-            texts = [digits.percent(each) for each in share[wide]]
-            write(
-                picks, (end - share / 2)[wide], rows[wide], texts, color="white", bold=color == GOOD
-            )
-
-    alt = f"Distance from the truth by model size, and each criterion's picks. {result.finding}"
-    return Scene(_stage, (len(result.choices),), marks, alt)
+    candidates = "nested models" if result.search == "nested" else "all subsets"
+    x = scales.share(f"Share of {len(result.choices):,} samples")
+    y = scales.rows(list(NAMES.values()))
+    return Panel("choices", f"Choice among {candidates}", x, y, draw, tuple(_OUTCOMES.values()))
 
 
-def _stage(figure: Figure, samples: int) -> list[Axes]:
-    distance = parts.panel(
-        figure,
-        (54, 24, 335, -58),
-        "Distance from the truth",
-        "Number of terms",
-        "Mean, on AIC's scale",
-        36,
-    )
-    distance.set_yticks([])
-    parts.size_axis(distance, 0, N_PREDICTORS)
-    up = distance.get_xaxis_transform()
-    parts.boxes(distance, TRUE_SIZE - 0.3, 0, TRUE_SIZE + 0.3, 1, GRID, transform=up)
-    write(distance, TRUE_SIZE, 0.04, ["true size"], color=INK, transform=up)
-    entries = [("■ 2 × Kullback-Leibler", GOOD), ("● AIC", MODEL), ("┈ −2 log L", FAINT)]
-    parts.key(distance, entries, 49, -30)
-    picks = parts.panel(
-        figure, (410, 24, -20, -58), "What each criterion picks", f"Share of {samples:,} samples"
-    )
-    parts.share_axis(picks)
-    parts.key(picks, [("◀ too small", FAINT), ("■ right", GOOD), ("too large ▶", BAD)], 49, 10)
-    return [distance, picks]
+def _distances(result: Truth) -> tuple[Panel, Panel]:
+    distances = result.distances
+
+    def draw(axes: Axes) -> None:
+        for name, key in _CURVES.items():
+            look = {"color": key.color, "linestyle": key.line, "marker": key.marker}
+            axes.plot(distances[name].to_numpy(), markersize=5, **look)
+
+    sizes = "Number of terms" if result.search == "nested" else "Size of the best subset"
+    x = scales.whole(f"{sizes} (the truth has {TRUE_SIZE})", 0, N_PREDICTORS)
+    y = scales.spanning("", distances, grid=True)
+    panel = Panel("distance", "Mean distance from the truth", x, y, draw)
+    # The contenders start at the true size, or earlier if the signal is weak.
+    estimates = distances[["twice_kl", "aic", "aicc"]]
+    first = min(TRUE_SIZE, *estimates.idxmin())
+    whole, magnified = magnify.pair(panel, estimates[first:])
+    return whole, replace(magnified, legend=tuple(_CURVES.values()))
