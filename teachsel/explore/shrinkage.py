@@ -1,2 +1,323 @@
-def shrinkage() -> None:
-    raise NotImplementedError
+"""Drag the penalty of the lasso or ridge, and watch the slopes shrink."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from teachsel import digits
+from teachsel.errors import InputError, listed
+from teachsel.explore.controls import menu, offer, picker, row, show_if
+from teachsel.explore.frame import Explorer
+from teachsel.explore.markup import Tile
+from teachsel.explore.source import Source, call, literal
+from teachsel.least_squares.engine import Terms
+from teachsel.options import check_choice
+from teachsel.plots import contours
+from teachsel.plots import shrinkage as shrinkage_plots
+from teachsel.plots.picture import Picture
+from teachsel.plots.scales import tick_text
+from teachsel.shrinkage.model import ShrunkenModel
+from teachsel.shrinkage.path import RULES, ShrinkagePath, check_penalty, lasso, ridge
+from teachsel.shrinkage.penalties import LASSO
+
+_METHODS = {"lasso": "Lasso", "ridge": "Ridge"}
+_VIEWS = {"paths": "All slopes", "contours": "Two slopes"}
+_RULE_LABELS = {"minimum": "Minimum", "one_se": "One SE"}
+# The slider stops at these numbers times each power of ten: about equal steps on a log scale.
+_ROUND_NUMBERS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
+_FOLDS = 10
+_EXACTLY_CORRELATED = 1e-8  # two columns whose correlation is this close to 1 or −1
+
+
+def shrinkage(
+    formula: str | None = None,
+    data: pd.DataFrame | None = None,
+    method: str = "lasso",
+    penalty: float | str = "minimum",
+    view: str = "paths",
+    pair: Sequence[str] | None = None,
+    seed: int = 0,
+) -> Explorer[ShrunkenModel]:
+    """Drag the penalty, and see the slopes shrink beside the cross-validated error.
+
+    Parameters
+    ----------
+    formula : str, optional
+        The response and the terms. The default is "log(salary) ~ ." on the salaries data.
+    data : pandas.DataFrame, optional
+        The table.
+    method : {"lasso", "ridge"}, default "lasso"
+        The method at the start.
+    penalty : float or {"minimum", "one_se"}, default "minimum"
+        The penalty at the start: a number above 0, or the choice of cross-validation.
+    view : {"paths", "contours"}, default "paths"
+        "paths" shows every slope and the error. "contours" fits a model with only two predictors,
+        and shows the contours of SSE meeting the lasso's diamond or ridge's circle.
+    pair : list of two str, optional
+        The two predictors of "contours". Each must be one column. The default is the first two
+        that enter the lasso.
+    seed : int, default 0
+        Chooses the ten folds. Resample takes the next seed.
+
+    Returns
+    -------
+    Explorer
+        Its `result` is the shrunken model, as from `ts.lasso(...).at(penalty)`. Its controls are
+        `method`, `view`, `first` and `second` (the pair), and `penalty`. The penalty's slider stops
+        at 1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6 and 8 times each power of ten, and at the two choices.
+
+    Examples
+    --------
+    >>> import teachsel as ts
+    >>> ts.explore.shrinkage("y ~ .", ts.load("cement")).set(penalty=2).result.terms
+    ('x1', 'x2', 'x4')
+    """
+    source = Source(formula, data, "log(salary) ~ .", "salaries")
+    return ShrinkageExplorer(source, method, penalty, view, pair, seed)
+
+
+@dataclass(frozen=True)
+class Paths:
+    """What one position of every control but the penalty's gives."""
+
+    settings: tuple[str, Terms, int]  # the method, the terms and the seed
+    default: ShrinkagePath
+    at_stops: ShrinkagePath  # the same folds, at the slider's penalties
+
+
+class ShrinkageExplorer(Explorer[ShrunkenModel]):
+    question = "What does a penalty do to the slopes, and to the error?"
+    picture_height = shrinkage_plots.HEIGHT
+
+    def __init__(
+        self,
+        source: Source,
+        method: str,
+        penalty: float | str,
+        view: str,
+        pair: Sequence[str] | None,
+        seed: int,
+    ) -> None:
+        self.seed = seed
+        self._source = source
+        self._own_stops = _own_stops(penalty)
+        engine = source.design.engine
+        self._n_folds = min(_FOLDS, engine.n)
+        self._method = menu("Method", _METHODS, method)
+        self._paths = self._fit_paths(engine.terms)
+
+        self._single_columns = _single_columns(self._paths.default)
+        has_pair = len(self._single_columns) > 1
+        check_choice("view", view, _VIEWS)
+        if not has_pair and (view == "contours" or pair is not None):
+            raise InputError("The contours need two predictors that are each one column of numbers.")
+        self._view = menu("Picture", _VIEWS if has_pair else {"paths": _VIEWS["paths"]}, view)
+        self._penalty = picker("Penalty", self._penalty_options(), penalty)
+        buttons = [
+            self._button(words, partial(self.set, penalty=rule))
+            for rule, words in _RULE_LABELS.items()
+        ]
+        panel = [self._method, self._penalty, row(*buttons), self._resample_button(), self._view]
+
+        self._pair = {}
+        if has_pair:
+            first, second = self._first_pair() if pair is None else self._checked_pair(pair)
+            choices = {name: name for name in self._single_columns}
+            self._pair["first"] = picker("First predictor", choices, first)
+            self._pair["second"] = picker("Second predictor", choices, second)
+        controls = {"method": self._method, "view": self._view, **self._pair}
+        super().__init__({**controls, "penalty": self._penalty}, [*panel, *self._pair.values()])
+
+    def _first_pair(self) -> list[str]:
+        """The first two predictors that enter the lasso."""
+        path = self._paths.default
+        if path.problem.method is not LASSO:
+            path = lasso(self._source.design.formula.text(), self._source.design.data, self._n_folds)
+        engine = self._source.design.engine
+        n_zeros = (path.slopes == 0).sum(axis=0)
+        single = self._single_columns
+        return sorted(single, key=lambda name: n_zeros[engine.groups[single[name]][0]])[:2]
+
+    def _checked_pair(self, pair: Sequence[str]) -> Sequence[str]:
+        if not isinstance(pair, list | tuple) or len(pair) != 2 or pair[0] == pair[1]:
+            raise InputError('pair must name two different predictors, such as ["a", "b"].')
+        for name in pair:
+            check_choice("one-column predictor", name, self._single_columns)
+        return pair
+
+    @property
+    def _shows_contours(self) -> bool:
+        return bool(self._view.value == "contours")
+
+    @property
+    def _terms(self) -> Terms:
+        if not self._shows_contours:
+            return self._source.design.engine.terms
+        return tuple(self._single_columns[control.value] for control in self._pair.values())
+
+    def _update_controls(self) -> None:
+        for control in self._pair.values():
+            show_if(control, self._shows_contours)
+        if self._pair:
+            others = [name for name in self._single_columns if name != self._pair["first"].value]
+            offer(self._pair["second"], {name: name for name in others})
+        if self._paths.settings != (self._method.value, self._terms, self.seed):
+            self._paths = self._fit_paths(self._terms)
+            options = self._penalty_options()
+            if self._penalty.value not in options:
+                self._penalty.value = "minimum"
+            offer(self._penalty, options)
+
+    def _fit_paths(self, terms: Terms) -> Paths:
+        design = self._source.design
+        shrink = lasso if self._method.value == "lasso" else ridge
+        fit = partial(shrink, design.formula.text(terms), design.data, self._n_folds, self.seed)
+        default = fit()
+        stops = [*_round_penalties(default.penalties), *self._own_stops]
+        return Paths((self._method.value, terms, self.seed), default, fit(penalties=stops))
+
+    def _penalty_options(self) -> dict[float | str, str]:
+        """The round penalties and the two choices of cross-validation, smallest first."""
+        stops = self._paths.at_stops.penalties.tolist()
+        sizes = {rule: self._paths.default.best(rule).penalty for rule in RULES}
+        sizes |= {stop: stop for stop in stops}
+        words = _RULE_LABELS | {stop: tick_text(stop) for stop in stops}
+        return {option: words[option] for option in sorted(sizes, key=sizes.__getitem__)}
+
+    def _compute(self) -> ShrunkenModel:
+        if self._shows_contours:
+            correlation = self._paths.default.problem.correlations[0, 1]
+            if 1 - abs(correlation) < _EXACTLY_CORRELATED:
+                names = listed(self._paths.default.problem.design.column_names)
+                raise InputError(
+                    f"{names} are perfectly correlated, so least squares has no single answer. "
+                    "Choose two other predictors."
+                )
+        path, position = self._place()
+        return path.model(position)
+
+    def _place(self) -> tuple[ShrinkagePath, int]:
+        """The path that has the slider's penalty, and the penalty's position in it."""
+        chosen = self._penalty.value
+        if chosen in RULES:
+            return self._paths.default, self._paths.default.position(chosen)
+        return self._paths.at_stops, self._paths.at_stops.penalties.tolist().index(chosen)
+
+    def _describe(self, model: ShrunkenModel) -> tuple[str, list[Tile]]:
+        path, position = self._place()
+        mspe = path.mspe[position]
+        lowest = self._paths.default.position("minimum")
+        lowest_mspe = self._paths.default.mspe[lowest]
+        n_slopes = f"{np.count_nonzero(model.slopes)} of {len(model.slopes)}"
+        size = np.abs(model.slopes * model.problem.standard_deviations).sum()
+        tiles = [
+            Tile("Penalty", digits.number(model.penalty, 3), model.problem.method.name, "model"),
+            Tile("Slopes not 0", n_slopes, f"sum of sizes {digits.number(size, 3)}", "model"),
+            Tile("Training MSE", digits.number(model.sse / model.n), "on all the rows", "model"),
+            Tile(
+                "Cross-validated MSPE",
+                digits.number(mspe),
+                f"minimum {digits.number(lowest_mspe)}",
+                "held-out",
+            ),
+        ]
+        if self._shows_contours:
+            return _about_contours(model), tiles
+        return f"{_about_slopes(model)} {self._about_error(model, mspe)}", tiles
+
+    def _about_error(self, model: ShrunkenModel, mspe: float) -> str:
+        if self._penalty.value == "minimum":
+            return "This penalty has the lowest cross-validated error."
+        if self._penalty.value == "one_se":
+            return "This is the largest penalty within one standard error of the minimum."
+        path = self._paths.default
+        lowest = path.position("minimum")
+        if mspe <= path.mspe[lowest] + path.se[lowest]:
+            return "The error is within one standard error of the minimum."
+        if model.penalty > path.penalties[lowest]:
+            return "The penalty is too large: the model underfits."
+        return "The penalty is too small: the model overfits."
+
+    def _picture(self, model: ShrunkenModel) -> Picture:
+        path = self._paths.default
+        if self._shows_contours:
+            return contours.picture(path, model, path.at(0))
+        return shrinkage_plots.picture(path, model)
+
+    def _code(self) -> str:
+        source = self._source
+        options = {"seed": self.seed}
+        if self._n_folds != _FOLDS:
+            options["folds"] = self._n_folds
+        function = f"ts.{self._method.value}"
+        if self._shows_contours:
+            formula = literal(source.design.formula.text(self._terms))
+            path = call(function, formula, source.rows_code, **options)
+        else:
+            path = call(function, literal(source.formula), source.data_code, **options)
+        chosen = self._penalty.value
+        return call(f"{path}.best" if chosen in RULES else f"{path}.at", literal(chosen))
+
+    def _notes(self, model: ShrunkenModel) -> Sequence[str]:
+        return self._source.design.notes
+
+
+def _own_stops(penalty: float | str) -> list[float]:
+    """A starting penalty that is a number becomes one more stop of the slider."""
+    if isinstance(penalty, str):
+        check_choice("rule", penalty, RULES)
+        return []
+    check_penalty(penalty)
+    if penalty == 0:
+        raise InputError("The picture has a log scale, so the penalty must be above 0.")
+    return [penalty]
+
+
+def _round_penalties(penalties: np.ndarray) -> list[float]:
+    """Round numbers, from the smallest of `penalties` to just past the largest."""
+    powers = range(math.floor(np.log10(penalties.min())), math.ceil(np.log10(penalties.max())) + 1)
+    # Read from text, 1.2e-3 is exactly the number that a user would type.
+    numbers = np.array([float(f"{number}e{power}") for power in powers for number in _ROUND_NUMBERS])
+    first, last = np.searchsorted(numbers, [penalties.min(), penalties.max()])
+    return numbers[first : last + 1].tolist()
+
+
+def _single_columns(path: ShrinkagePath) -> dict[str, int]:
+    """The terms that are one column, whatever other terms stand beside them, and that vary."""
+    engine = path.problem.design.engine
+    varies = path.problem.correlations.diagonal() > 0
+    terms = path.problem.design.formula.terms
+    return {
+        engine.names[term]: term
+        for term, columns in enumerate(engine.groups)
+        if len(columns) == 1 and len(terms[term].factors) == 1 and varies[columns[0]]
+    }
+
+
+def _about_slopes(model: ShrunkenModel) -> str:
+    n_zeros = np.count_nonzero(model.slopes == 0)
+    if n_zeros == len(model.slopes):
+        return "Every slope is 0, so the model predicts the mean."
+    if model.problem.method is not LASSO:
+        return "Ridge shrinks the slopes towards 0, but the penalty makes none of them exactly 0."
+    if n_zeros == 0:
+        return "The lasso shrinks the slopes, but none is 0 at this penalty."
+    return f"The lasso sets {n_zeros} of the {len(model.slopes)} slopes to exactly 0."
+
+
+def _about_contours(model: ShrunkenModel) -> str:
+    start = "This model has only two predictors."
+    n_zeros = np.count_nonzero(model.slopes == 0)
+    if n_zeros == 2:
+        return f"{start} At this penalty the allowed region is one point, where both slopes are 0."
+    if model.problem.method is not LASSO:
+        return (
+            f"{start} The lowest SSE in the circle is where a contour touches it. A circle has no "
+            "corners, so that point is almost never on an axis."
+        )
+    where = "a corner, so one slope is exactly 0" if n_zeros else "a side, so neither slope is 0"
+    return f"{start} The lowest SSE in the diamond is where a contour touches it: here at {where}."

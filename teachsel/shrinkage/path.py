@@ -142,13 +142,12 @@ def _checked(penalties: Penalties) -> np.ndarray:
     if not 1 <= len(values) <= MAX_PENALTIES:
         raise InputError(f"penalties must be a list of 1 to {MAX_PENALTIES:,} numbers.")
     for value in values:
-        _check_penalty(value)
+        check_penalty(value)
     return np.unique(values.astype(float))[::-1]
 
 
-def _check_penalty(value: object) -> None:
-    is_number = isinstance(value, Real) and not isinstance(value, bool)
-    if not (is_number and 0 <= float(value) < np.inf):  # type: ignore[arg-type]
+def check_penalty(value: object) -> None:
+    if isinstance(value, bool) or not (isinstance(value, Real) and 0 <= float(value) < np.inf):
         raise InputError(f"A penalty must be a number that is 0 or more, not {value!r}.")
 
 
@@ -229,8 +228,7 @@ class ShrinkagePath(Plottable):
         >>> path.best("one_se").penalty > path.best("minimum").penalty
         True
         """
-        position = self.position(rule)
-        return ShrunkenModel(self.problem, float(self.penalties[position]), self.slopes[position])
+        return self.model(self.position(rule))
 
     def at(self, penalty: float) -> ShrunkenModel:
         """The model at any penalty, fitted to all rows. It is exact, not interpolated.
@@ -250,10 +248,14 @@ class ShrinkagePath(Plottable):
         >>> ts.lasso("y ~ .", ts.load("cement")).at(100).terms
         ()
         """
-        _check_penalty(penalty)
+        check_penalty(penalty)
         with one_thread():
             slopes = self.problem.slopes(np.array([float(penalty)]))
         return ShrunkenModel(self.problem, float(penalty), slopes[0])
+
+    def model(self, position: int) -> ShrunkenModel:
+        """The model in one row of the table."""
+        return ShrunkenModel(self.problem, float(self.penalties[position]), self.slopes[position])
 
     def position(self, rule: str) -> int:
         """The row of the table that a rule chooses."""

@@ -13,6 +13,7 @@ from teachsel.simulate.experiment import MAX_ROWS, Experiment, in_batches
 
 N_PREDICTORS = 10  # few enough to try all 1,024 subsets in every sample
 MIN_ROWS = 15
+NOISE_VARIANCE = 1.0
 
 
 def contest(
@@ -92,20 +93,21 @@ class TrueModel:
     def slopes(self) -> np.ndarray:
         is_real = (np.arange(N_PREDICTORS) < self.effects).astype(float)
         variance_of_sum = is_real @ self.covariance @ is_real
-        variance_of_signal = self.r2 / (1 - self.r2)
+        variance_of_signal = NOISE_VARIANCE * self.r2 / (1 - self.r2)
         return is_real * np.sqrt(variance_of_signal / variance_of_sum)
 
     def draw(self, seed: int, samples: range, n: int) -> np.ndarray:
         """An array of samples x rows x (the predictors, then y)."""
         numbers = normal(seed, samples, n, N_PREDICTORS + 1)
-        noise = numbers[:, :, 0]
+        noise = np.sqrt(NOISE_VARIANCE) * numbers[:, :, 0]
         x = numbers[:, :, 1:] @ np.linalg.cholesky(self.covariance).T
         return np.dstack([x, x @ self.slopes + noise])
 
     def mspe(self, intercepts: np.ndarray, slopes: np.ndarray) -> np.ndarray:
         """The expected squared error of fitted models on a new row."""
         mistakes = slopes - self.slopes
-        return 1 + intercepts**2 + ((mistakes @ self.covariance) * mistakes).sum(axis=-1)
+        from_slopes = ((mistakes @ self.covariance) * mistakes).sum(axis=-1)
+        return NOISE_VARIANCE + intercepts**2 + from_slopes
 
 
 @dataclass(frozen=True, eq=False, repr=False)

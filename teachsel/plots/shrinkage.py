@@ -1,0 +1,132 @@
+"""The slopes and the cross-validated error of ridge or the lasso, against the penalty."""
+
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from teachsel import digits
+from teachsel.plots import magnify, marks, names, scales
+from teachsel.plots.panel import Key, Panel
+from teachsel.plots.picture import WIDTH, Picture
+from teachsel.plots.style import FAINT, GOOD, HELD_OUT, INK, MODEL, OTHER, PIXELS_PER_INCH
+from teachsel.shrinkage.model import ShrunkenModel
+from teachsel.shrinkage.path import ShrinkagePath
+
+HEIGHT = 370
+
+_MOST_NAMES = 5
+_NAME_WIDTH = 120  # pixels
+_NAME_SPACING = 0.065  # of the panel's height
+_NAME_MARGIN = 0.04
+_BEHIND_NAME = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
+_MAGNIFIED_SES = 2  # the magnified panel reaches this many standard errors above the minimum
+
+
+def picture(path: ShrinkagePath, model: ShrunkenModel | None = None) -> Picture:
+    """A vertical line marks `model`, which is by default the one with the lowest error."""
+    model = model or path.best("minimum")
+    whole, magnified = _error_panels(path, model)
+    alt = (
+        f"The {path.problem.method.name} slopes and the cross-validated error at each penalty. "
+        f"The error is lowest at penalty {digits.number(path.best('minimum').penalty, 3)}."
+    )
+    layout = [["slopes", whole.name], ["slopes", magnified.name]]
+    panels = [slopes_panel(path, model), whole, magnified]
+    return Picture(panels, alt, (WIDTH, HEIGHT), layout, height_ratios=[2, 3])
+
+
+def slopes_panel(path: ShrinkagePath, model: ShrunkenModel) -> Panel:
+    """Every column's path. Those with the largest slopes in `model` are named."""
+    penalties = _on_log_scale(path.penalties)
+    deviations = path.problem.standard_deviations
+    paths = path.slopes * deviations
+    slopes = model.slopes * deviations
+    is_zero = slopes == 0
+    largest = np.argsort(-np.abs(slopes), kind="stable")[:_MOST_NAMES]
+    named = largest[~is_zero[largest]]
+    words = names.fit([path.problem.design.column_names[j] for j in named], _NAME_WIDTH)
+    # Room on both sides of 0 keeps the right-hand corners free for the names.
+    room = np.abs(paths).max() / 3
+    y = scales.spanning("Standardised slope", paths, slopes, [-room, room])
+
+    def draw(axes: Axes) -> None:
+        axes.axhline(0, color=FAINT, linewidth=0.8)
+        _curves(axes, penalties, np.delete(paths, named, axis=1), OTHER, 1.2)
+        _curves(axes, penalties, paths[:, named], MODEL, 1.8)
+        if model.penalty > 0:
+            _mark_penalty(axes, model)
+            here = np.full(len(slopes), model.penalty)
+            marks.dots(axes, here[~is_zero], slopes[~is_zero], MODEL, zorder=3)
+            _name_slopes(axes, model.penalty, slopes[named], words)
+
+    legend = (Key("largest slopes", MODEL, "o", "-"), Key("others", OTHER, line="-"))
+    title = f"{path.problem.method.name.capitalize()} slopes"
+    return Panel("slopes", title, _penalty_scale(path, model), y, draw, legend)
+
+
+def _error_panels(path: ShrinkagePath, model: ShrunkenModel) -> tuple[Panel, Panel]:
+    penalties = _on_log_scale(path.penalties)
+    se = np.nan_to_num(path.se)
+    low = path.mspe - se
+    high = path.mspe + se
+    lowest = path.position("minimum")
+    one_se = path.position("one_se")
+
+    def draw(axes: Axes) -> None:
+        axes.fill_between(penalties, low, high, color=HELD_OUT, alpha=0.18, linewidth=0)
+        axes.plot(penalties, path.mspe, color=HELD_OUT)
+        axes.axhline(high[lowest], color=GOOD, linestyle="--", linewidth=1)
+        marks.star(axes, penalties[lowest], path.mspe[lowest])
+        outline = {"markersize": 10, "fillstyle": "none", "markeredgewidth": 1.8}
+        marks.dots(axes, penalties[one_se], path.mspe[one_se], GOOD, "s", **outline)
+        if model.penalty > 0:
+            _mark_penalty(axes, model)
+
+    x = _penalty_scale(path, model)
+    y = scales.spanning("MSPE", low, high, grid=True)
+    panel = Panel("error", "Cross-validated error ± 1 SE", x, y, draw)
+    top = path.mspe[lowest] + _MAGNIFIED_SES * se[lowest]
+    whole, magnified = magnify.pair(panel, [low[lowest], top])
+    legend = (Key("minimum", GOOD, "*"), Key("one-SE choice", GOOD, "s", hollow=True))
+    return whole, replace(magnified, legend=legend)
+
+
+def _penalty_scale(path: ShrinkagePath, model: ShrunkenModel) -> scales.Scale:
+    return scales.logarithmic("Penalty (log scale)", path.penalties, model.penalty)
+
+
+def _on_log_scale(penalties: np.ndarray) -> np.ndarray:
+    """A log scale has no place for a penalty of 0."""
+    return np.where(penalties > 0, penalties, np.nan)
+
+
+def _mark_penalty(axes: Axes, model: ShrunkenModel) -> None:
+    axes.axvline(model.penalty, color=INK, linewidth=1.2)
+
+
+def _curves(axes: Axes, x: np.ndarray, curves: np.ndarray, color: str, width: float) -> None:
+    """One artist for all the columns of `curves`. NaN separates one curve from the next."""
+    n_curves = curves.shape[1]
+    all_x = np.tile(np.append(x, np.nan), n_curves)
+    all_y = np.vstack([curves, np.full(n_curves, np.nan)]).ravel(order="F")
+    axes.plot(all_x, all_y, color=color, linewidth=width)
+
+
+def _name_slopes(axes: Axes, penalty: float, slopes: np.ndarray, words: list[str]) -> None:
+    """Names go in the right-hand corners, which shrinkage leaves empty, with lines to the dots."""
+    bottom, top = axes.get_ylim()
+    left, right = axes.get_xlim()
+    panel_width = axes.bbox.width * PIXELS_PER_INCH / axes.figure.dpi
+    ends_x = []
+    ends_y = []
+    for slope, name in zip(slopes, words, strict=True):
+        # The slopes come largest first, so each name goes just inside those of its sign before it.
+        earlier = np.count_nonzero(np.sign(slopes[: len(ends_y)]) == np.sign(slope))
+        inset = (_NAME_MARGIN + earlier * _NAME_SPACING) * (top - bottom)
+        y = top - inset if slope > 0 else bottom + inset
+        axes.text(right, y, name, color=MODEL, ha="right", va="center", zorder=5, bbox=_BEHIND_NAME)
+        share_before_name = 1 - names.text_width(name) / panel_width
+        ends_x.append(left * (right / left) ** share_before_name)
+        ends_y.append(y)
+    marks.segments(axes, penalty, slopes, ends_x, ends_y, FAINT, linewidth=0.9, linestyle=":")
