@@ -58,8 +58,8 @@ def shrinkage(
         "paths" shows every slope and the error. "contours" fits a model with only two predictors,
         and shows the contours of SSE meeting the lasso's diamond or ridge's circle.
     pair : list of two str, optional
-        The two predictors of "contours". Each must be one column. The default is the first two
-        that enter the lasso.
+        The two predictors of "contours". Each must be one column. The default is the best
+        single predictor, and the one that adds most to it.
     seed : int, default 0
         Chooses the ten folds. Resample takes the next seed.
 
@@ -114,7 +114,9 @@ class ShrinkageExplorer(Explorer[ShrunkenModel]):
         has_pair = len(self._single_columns) > 1
         check_choice("view", view, _VIEWS)
         if not has_pair and (view == "contours" or pair is not None):
-            raise InputError("The contours need two predictors that are each one column of numbers.")
+            raise InputError(
+                "The contours need two predictors that are each one column of numbers."
+            )
         self._view = menu("Picture", _VIEWS if has_pair else {"paths": _VIEWS["paths"]}, view)
         self._penalty = picker("Penalty", self._penalty_options(), penalty)
         buttons = [
@@ -133,14 +135,14 @@ class ShrinkageExplorer(Explorer[ShrunkenModel]):
         super().__init__({**controls, "penalty": self._penalty}, [*panel, *self._pair.values()])
 
     def _first_pair(self) -> list[str]:
-        """The first two predictors that enter the lasso."""
-        path = self._paths.default
-        if path.problem.method is not LASSO:
-            path = lasso(self._source.design.formula.text(), self._source.design.data, self._n_folds)
+        """The best single predictor, and the one that adds most to it."""
         engine = self._source.design.engine
-        n_zeros = (path.slopes == 0).sum(axis=0)
-        single = self._single_columns
-        return sorted(single, key=lambda name: n_zeros[engine.groups[single[name]][0]])[:2]
+        pair: list[int] = []
+        for _ in range(2):
+            others = [term for term in self._single_columns.values() if term not in pair]
+            sse, _ = engine.fit(pair).neighbours(np.array(others))
+            pair.append(others[sse.argmin()])
+        return [engine.names[term] for term in pair]
 
     def _checked_pair(self, pair: Sequence[str]) -> Sequence[str]:
         if not isinstance(pair, list | tuple) or len(pair) != 2 or pair[0] == pair[1]:
@@ -213,10 +215,9 @@ class ShrinkageExplorer(Explorer[ShrunkenModel]):
         lowest = self._paths.default.position("minimum")
         lowest_mspe = self._paths.default.mspe[lowest]
         n_slopes = f"{np.count_nonzero(model.slopes)} of {len(model.slopes)}"
-        size = np.abs(model.slopes * model.problem.standard_deviations).sum()
         tiles = [
             Tile("Penalty", digits.number(model.penalty, 3), model.problem.method.name, "model"),
-            Tile("Slopes not 0", n_slopes, f"sum of sizes {digits.number(size, 3)}", "model"),
+            Tile("Slopes not 0", n_slopes, _penalised_sum(model), "model"),
             Tile("Training MSE", digits.number(model.sse / model.n), "on all the rows", "model"),
             Tile(
                 "Cross-validated MSPE",
@@ -281,7 +282,9 @@ def _round_penalties(penalties: np.ndarray) -> list[float]:
     """Round numbers, from the smallest of `penalties` to just past the largest."""
     powers = range(math.floor(np.log10(penalties.min())), math.ceil(np.log10(penalties.max())) + 1)
     # Read from text, 1.2e-3 is exactly the number that a user would type.
-    numbers = np.array([float(f"{number}e{power}") for power in powers for number in _ROUND_NUMBERS])
+    numbers = np.array(
+        [float(f"{number}e{power}") for power in powers for number in _ROUND_NUMBERS]
+    )
     first, last = np.searchsorted(numbers, [penalties.min(), penalties.max()])
     return numbers[first : last + 1].tolist()
 
@@ -296,6 +299,13 @@ def _single_columns(path: ShrinkagePath) -> dict[str, int]:
         for term, columns in enumerate(engine.groups)
         if len(columns) == 1 and len(terms[term].factors) == 1 and varies[columns[0]]
     }
+
+
+def _penalised_sum(model: ShrunkenModel) -> str:
+    slopes = model.standardized_slopes
+    if model.problem.method is LASSO:
+        return f"sum of |b|: {digits.number(np.abs(slopes).sum(), 3)}"
+    return f"sum of b²: {digits.number(slopes @ slopes, 3)}"
 
 
 def _about_slopes(model: ShrunkenModel) -> str:

@@ -32,8 +32,8 @@ _NAME_WIDTH = 170  # pixels
 def picture(path: ShrinkagePath, model: ShrunkenModel, least_squares: ShrunkenModel) -> Picture:
     """For a path with two columns. `least_squares` is its model at penalty 0."""
     problem = path.problem
-    slopes = model.slopes * problem.standard_deviations
-    centre = least_squares.slopes * problem.standard_deviations
+    slopes = model.standardized_slopes
+    centre = least_squares.standardized_slopes
     correlations = problem.correlations
     if problem.method is LASSO:
         shape = "diamond"

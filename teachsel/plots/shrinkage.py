@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from teachsel import digits
+from teachsel.errors import InputError
 from teachsel.plots import magnify, marks, names, scales
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
@@ -13,13 +14,14 @@ from teachsel.plots.style import FAINT, GOOD, HELD_OUT, INK, MODEL, OTHER, PIXEL
 from teachsel.shrinkage.model import ShrunkenModel
 from teachsel.shrinkage.path import ShrinkagePath
 
-HEIGHT = 370
+HEIGHT = 380
 
 _MOST_NAMES = 5
 _NAME_WIDTH = 120  # pixels
 _NAME_SPACING = 0.065  # of the panel's height
 _NAME_MARGIN = 0.04
 _BEHIND_NAME = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
+_PADDING = 2  # a factor at each end of the log scale
 _MAGNIFIED_SES = 2  # the magnified panel reaches this many standard errors above the minimum
 
 
@@ -39,9 +41,8 @@ def picture(path: ShrinkagePath, model: ShrunkenModel | None = None) -> Picture:
 def slopes_panel(path: ShrinkagePath, model: ShrunkenModel) -> Panel:
     """Every column's path. Those with the largest slopes in `model` are named."""
     penalties = _on_log_scale(path.penalties)
-    deviations = path.problem.standard_deviations
-    paths = path.slopes * deviations
-    slopes = model.slopes * deviations
+    paths = path.slopes * path.problem.standard_deviations
+    slopes = model.standardized_slopes
     is_zero = slopes == 0
     largest = np.argsort(-np.abs(slopes), kind="stable")[:_MOST_NAMES]
     named = largest[~is_zero[largest]]
@@ -93,7 +94,16 @@ def _error_panels(path: ShrinkagePath, model: ShrunkenModel) -> tuple[Panel, Pan
 
 
 def _penalty_scale(path: ShrinkagePath, model: ShrunkenModel) -> scales.Scale:
-    return scales.logarithmic("Penalty (log scale)", path.penalties, model.penalty)
+    penalties = np.append(path.penalties, model.penalty)
+    shown = penalties[penalties > 0]
+    if not shown.size:
+        raise InputError("The picture has a log scale, so it needs a penalty above 0.")
+    low = shown.min() / _PADDING
+    high = path.penalties.max() * _PADDING
+    # A slider's last stop is inside the padding, and must not move the scale.
+    if model.penalty >= high:
+        high = model.penalty * _PADDING
+    return scales.Scale("Penalty (log scale)", (low, high), "log")
 
 
 def _on_log_scale(penalties: np.ndarray) -> np.ndarray:

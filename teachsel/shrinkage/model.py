@@ -58,11 +58,14 @@ class ShrunkenModel(Result):
         return self.design.names(self._used_terms)
 
     @property
+    def standardized_slopes(self) -> np.ndarray:
+        return self.slopes * self.problem.standard_deviations
+
+    @property
     def coefficients(self) -> pd.DataFrame:
-        standardized = self.slopes * self.problem.standard_deviations
         columns = {
             "estimate": [self.problem.intercepts(self.slopes), *self.slopes],
-            "standardized": [self.design.engine.y.mean(), *standardized],
+            "standardized": [self.design.engine.y.mean(), *self.standardized_slopes],
         }
         return pd.DataFrame(columns, index=["Intercept", *self.design.column_names])
 

@@ -7,9 +7,9 @@ from teachsel.errors import listed
 
 BUILT_IN_NAMES = {
     "full": "Full model",
-    "aic": "Best subset by AIC",
-    "bic": "Best subset by BIC",
-    "forward": "Forward stepwise",
+    "aic": "AIC subset",
+    "bic": "BIC subset",
+    "forward": "Forward",
     "lasso": "Lasso",
     "ridge": "Ridge",
 }
