@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 import pandas as pd
 
-from teachsel.data.columns import check_table, row_name
+from teachsel.data.tables import check_table, row_name
 from teachsel.design.factors import FactorReader, unseen_level
 from teachsel.design.formula import Factor, as_names
 from teachsel.design.functions import Values
@@ -50,10 +50,6 @@ class Design:
         self.coding = self.reader
         factors = [self.formula.response, *self.formula.factors()]
         columns, self.kept, dropped = self._complete_rows(data, factors)
-        # A column that `.` left out is used after all if the formula also names it.
-        outdated = tuple(f"{name} is left out:" for name in columns)
-        notes = [note for note in (*notes, *self.formula.notes) if not note.startswith(outdated)]
-        self.notes = (*notes, *dropped)
         # A copy, so that results stay the same when the user goes on to edit the table.
         self.data = data.copy(deep=not _COPIES_ON_WRITE) if self.kept.all() else data[self.kept]
         self.rows = self.data.index
@@ -63,6 +59,11 @@ class Design:
         self.column_names = matrix.names
         self._check_nesting()
         self._check_magnitudes(matrix.x, y)
+
+        # A column that `.` left out is used after all if the formula also names it.
+        outdated = tuple(f"{name} is left out:" for name in columns)
+        notes = [note for note in (*notes, *self.formula.notes) if not note.startswith(outdated)]
+        self.notes = tuple(dict.fromkeys([*notes, *dropped, *self._response_notes(y)]))
 
         edges = accumulate(matrix.widths, initial=0)
         groups = [range(start, end) for start, end in pairwise(edges)]
@@ -168,6 +169,15 @@ class Design:
                 "one number. Put a number column on the left of the ~."
             )
         return y[:, 0].copy()
+
+    def _response_notes(self, y: np.ndarray) -> list[str]:
+        if not ((y == 0) | (y == 1)).all():
+            return []
+        return [
+            f"The response {self.response} holds only 0 and 1. This is linear regression, not "
+            "logistic regression: predictions can fall outside 0 to 1, and the tests are only "
+            "approximate."
+        ]
 
     def _matrix(
         self, terms: Sequence[int], columns: dict[str, Values], rows: pd.Index

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from teachsel.data.columns import as_levels, decimal_marks, interpret, row_name
+from teachsel.data.columns import as_levels, interpret
+from teachsel.data.numerals import decimal_mark
+from teachsel.data.tables import row_name
 from teachsel.design.expression import Expression
 from teachsel.design.formula import Factor, Term
 from teachsel.design.functions import CATEGORIES, Values, as_categories, is_text
@@ -65,8 +67,7 @@ class FactorReader:
             self._holds_text[name] = holds_text
             self._holds_booleans[name] = pd.api.types.infer_dtype(column) == "boolean"
             if not is_typed and not holds_text:
-                marks = decimal_marks(str(cell).strip() for cell in column.unique())
-                self._decimal[name] = marks.pop() if len(marks) == 1 else None
+                self._decimal[name] = decimal_mark(column.unique())
         elif holds_text and not self._holds_text[name] and not as_category:
             raise InputError(f"Column {name!r} held numbers in the fitted rows, but has text here.")
         return values

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from teachsel.data.columns import check_table, left_out_because
+from teachsel.data.left_out import left_out_because
+from teachsel.data.tables import check_table
 from teachsel.design.formula import MAX_TERMS, Factor, Formula, Term
 from teachsel.design.placeholders import DOT, PLACEHOLDER, placeholder, quote, with_placeholders
 from teachsel.errors import InputError
