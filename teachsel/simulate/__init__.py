@@ -7,10 +7,20 @@
 
 from teachsel.simulate.collinearity import collinearity
 from teachsel.simulate.contest import contest
+from teachsel.simulate.flexibility import flexibility
 from teachsel.simulate.freedman import freedman
 from teachsel.simulate.leakage import leakage
 from teachsel.simulate.noise import noise
 from teachsel.simulate.stability import stability
 from teachsel.simulate.truth import truth
 
-__all__ = ["collinearity", "contest", "freedman", "leakage", "noise", "stability", "truth"]
+__all__ = [
+    "collinearity",
+    "contest",
+    "flexibility",
+    "freedman",
+    "leakage",
+    "noise",
+    "stability",
+    "truth",
+]
