@@ -1,6 +1,6 @@
 """What the experiments' explorers share: their controls are a simulation's arguments."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import ipywidgets as widgets
@@ -38,6 +38,3 @@ class ExperimentExplorer(Explorer[E]):
 
     def _code(self) -> str:
         return call(f"ts.simulate.{self._simulation.__name__}", **self._options())
-
-    def _notes(self, result: E) -> Sequence[str]:
-        return result.notes

@@ -1,6 +1,7 @@
 """Screen pure noise by p-value, and refit."""
 
 from teachsel import digits, simulate
+from teachsel.explore import markup
 from teachsel.explore.controls import slider
 from teachsel.explore.experiment import ExperimentExplorer
 from teachsel.explore.frame import Explorer
@@ -56,9 +57,13 @@ class FreedmanExplorer(ExperimentExplorer[Freedman]):
         "“No selection” fits predictors that were fixed in advance."
     )
     picture_height = HEIGHT
+    details_lines = 1
 
     def _describe(self, result: Freedman) -> tuple[str, list[Tile]]:
         return result.finding, [_tile(method, tally) for method, tally in result.tallies.items()]
+
+    def _details(self, result: Freedman) -> str:
+        return markup.text(" ".join(result.notes))
 
 
 def _tile(method: str, tally: Tally) -> Tile:

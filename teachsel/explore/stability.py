@@ -89,7 +89,7 @@ class StabilityExplorer(ExperimentExplorer[Stability]):
         above_noise = (result.table["share"] > result.noise_share).sum()
         return result.finding, [
             Tile("Different models", f"{len(shares):,}", f"in {len(result.chosen):,} samples"),
-            Tile("Most common model", digits.percent(shares.max()), "of the samples", "model"),
+            Tile("Highest model share", digits.percent(shares.max()), "of the samples", "model"),
             Tile("Noise is chosen in", digits.percent(result.noise_share), "of the samples", "bad"),
             Tile("Terms above noise", f"{above_noise} of {len(result.names) - 1}", tone="model"),
         ]
@@ -99,6 +99,9 @@ class StabilityExplorer(ExperimentExplorer[Stability]):
 
     def _details(self, result: Stability) -> str:
         return markup.text(result.most_common)
+
+    def _notes(self, result: Stability) -> tuple[str, ...]:
+        return result.notes
 
     def _code(self) -> str:
         given = literal(self._source.formula), self._source.data_code

@@ -107,7 +107,7 @@ class Collinearity(Experiment):
     def finding(self) -> str:
         ratios = self.variance_ratios.map(lambda ratio: digits.fixed(ratio, 2))
         return (
-            f"Here, a correlation of {self.correlation:g} multiplies the variance of "
-            f"b1 by {ratios['b1']} (the VIF is {digits.fixed(self.vif, 2)}). It multiplies the "
-            f"variance of the predictions by {ratios['prediction']}."
+            f"In these samples, a correlation of {self.correlation:g} multiplies the variance of "
+            f"b1 by {ratios['b1']} (in theory, by the VIF of {digits.fixed(self.vif, 2)}), and "
+            f"that of the predictions by {ratios['prediction']}."
         )

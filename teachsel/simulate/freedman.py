@@ -194,7 +194,9 @@ class Freedman(Experiment):
         ]
         if not left_out:
             return ()
-        return (f"Samples left out, with too few rows for the kept predictors: {listed(left_out)}.",)
+        return (
+            f"Samples left out, with too few rows for the kept predictors: {listed(left_out)}.",
+        )
 
 
 def _outcome(tally: Tally) -> str:

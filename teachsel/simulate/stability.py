@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import compress
 
 import numpy as np
@@ -123,11 +124,13 @@ def _search_each(resampled: np.ndarray, engine: LeastSquares, rule: Rule) -> np.
 
 
 def _ties(design: Design) -> list[str]:
+    dependencies = [found for found in design.engine.full.dependencies if found.weights]
+    if not dependencies:
+        return []
+    equations = " and ".join(design.equation(found) for found in dependencies[:2])
     return [
-        f"Because {design.equation(dependency)}, some models fit equally well. The alphabetical "
-        "order of the terms decides between them."
-        for dependency in design.engine.full.dependencies[:2]
-        if dependency.weights
+        f"Because {equations}, some models fit equally well. The alphabetical order of the terms "
+        "decides between them."
     ]
 
 
@@ -166,12 +169,15 @@ class Stability(Experiment):
         table = pd.DataFrame({"share": self.chosen.mean(axis=0)}, terms)
         return table.sort_values("share", ascending=False, kind="stable")
 
+    @cached_property
+    def _counts(self) -> Counter[tuple[str, ...]]:
+        real_names = self.names[:-1]
+        return Counter(tuple(compress(real_names, row)) for row in self.chosen.tolist())
+
     @property
     def models(self) -> pd.DataFrame:
         """Each chosen model's `terms` and `share`, highest first. The noise column is ignored."""
-        real_names = self.names[:-1]
-        counts = Counter(tuple(compress(real_names, row)) for row in self.chosen.tolist())
-        rows = [(terms, count / len(self.chosen)) for terms, count in counts.most_common()]
+        rows = [(terms, count / len(self.chosen)) for terms, count in self._counts.most_common()]
         ranks = pd.RangeIndex(1, len(rows) + 1, name="rank")
         return pd.DataFrame(rows, ranks, ["terms", "share"])
 

@@ -41,9 +41,9 @@ def _skill(result: Leakage) -> Panel:
     lowest = min(_USUAL_LOWEST_SKILL, math.floor(shown.min()))
     y = Scale("Skill: 1 − MSPE / variance of y", (lowest, 1), grid=True)
     legend = (
-        Key("One sample", FAINT, "o"),
+        Key("A sample", FAINT, "o"),
         Key("Mean", INK, line="-"),
-        Key("Best possible", INK, line="--"),
+        Key("Highest true skill", INK, line="--"),
     )
     return Panel("skill", "Skill on pure noise", scales.columns(_NAMES), y, draw, legend)
 

@@ -67,4 +67,7 @@ def _models(result: Stability, terms: list[str], y: Scale) -> Panel:
     counts = [f"{share * len(result.chosen):,.0f}" for share in models["share"]]
     x = scales.columns(counts, label="Times chosen")
     legend = (Key("The model has this term", MODEL, "o"),)
-    return Panel("models", "The most common models", x, y, draw, legend)
+    title = "Most common models" if counts[0] != "1" else "Some of the models"
+    if len(terms) < len(result.names) - 1:
+        title += ", in part"
+    return Panel("models", title, x, y, draw, legend)
