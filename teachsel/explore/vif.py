@@ -1,25 +1,34 @@
 """Tick predictors and see how much each inflates the others' variances."""
 
+import math
 from collections.abc import Sequence
+from numbers import Real
 
-import ipywidgets as widgets
-import numpy as np
 import pandas as pd
 
 from teachsel import digits
 from teachsel.errors import InputError, listed
 from teachsel.explore import markup
 from teachsel.explore.checklist import Checklist
-from teachsel.explore.controls import menu, slider
+from teachsel.explore.controls import offer, picker, slider
 from teachsel.explore.frame import Explorer
 from teachsel.explore.markup import Tile
 from teachsel.explore.source import Source, call
 from teachsel.linear.model import Model
 from teachsel.linear.vif import Auxiliary, Inflation
-from teachsel.plots import vif as picture
-from teachsel.plots.scene import Scene
+from teachsel.plots import vif as plot
+from teachsel.plots.picture import Picture
 
-_BAR_PIXELS = 700
+_THRESHOLDS = (2, 2.5, 3, 4, 5, 7.5, 10, 20)
+_LARGEST = {"": "the largest VIF"}
+_LONGEST_IN_TILE = 18  # letters of a name
+_PICTURE_AND_EQUATION = 392  # pixels, as is the next
+_LINE_HEIGHT = 18
+_LETTERS_IN_LINE = 145
+_LETTERS_IN_SLOPE = 11  # with its sign and spaces
+_MOST_LINES_KEPT = 3  # A longer equation is shown whole too, and moves the page below it.
+_NARROW_INTERVAL = 4  # em, as is the next
+_WIDEST_INTERVAL = 34
 
 
 def vif(
@@ -27,131 +36,158 @@ def vif(
     data: pd.DataFrame | None = None,
     terms: str | Sequence[str] | None = None,
     threshold: float = 5,
-) -> Explorer:
-    """VIFs against a threshold, correlations and an auxiliary regression. Gives the VIF table.
+) -> Explorer[pd.DataFrame]:
+    """See the VIFs against a threshold, the correlations, and one term's auxiliary regression.
 
+    Parameters
+    ----------
+    formula : str, default "WP ~ ."
+        The response and the terms to offer.
+    data : DataFrame, optional
+        The baseball data if left out.
+    terms : str or list of str, optional
+        The terms that are ticked at the start. By default, all of them.
+    threshold : float, default 5
+        A VIF above this is marked as high.
+
+    Returns
+    -------
+    Explorer
+        Its `result` is the table of `ts.vif`. Its controls are terms, threshold and predictor.
+
+    Examples
+    --------
     >>> import teachsel as ts
     >>> explorer = ts.explore.vif("y ~ .", ts.load("cement"), terms=["x1", "x2"])
     >>> explorer.result["vif"].round(3).tolist()
     [1.055, 1.055]
     """
-    if not isinstance(threshold, int | float) or not threshold >= 1:
-        raise InputError(f"No VIF is below 1, so the threshold can't be {threshold!r}. Try 5.")
-    return VifExplorer(Source(formula, data), terms, threshold)
+    if not (isinstance(threshold, Real) and 1 <= float(threshold) < math.inf):
+        raise InputError(
+            f"The threshold can't be {threshold!r}. No VIF is below 1, so give a number of at "
+            "least 1, such as 5."
+        )
+    return VifExplorer(Source(formula, data), terms, float(threshold))
 
 
-class VifExplorer(Explorer):
-    question = "Which predictors tell the same story?"
-    picture_size = picture.SIZE
-    details_height = 56
+class VifExplorer(Explorer[pd.DataFrame]):
+    question = "Which predictors give nearly the same information?"
 
     def __init__(self, source: Source, terms: str | Sequence[str] | None, threshold: float) -> None:
-        self._source, self._design = source, source.design
-        self._terms = Checklist(source.design, terms, rows=11)
-        self._threshold = slider("Threshold", (2, 2.5, 3, 4, 5, 7.5, 10, 20), threshold)
-        names, full = source.design.engine.names, Model(source.design, source.design.engine.full)
-        self._largest = Inflation(full).values["adjusted"].max()
-        choices = {"": "(the largest VIF)", **dict(zip(names, names, strict=True))}
-        self._chosen: widgets.Dropdown = menu("Look closer at", choices, "")
+        self._source = source
+        self._design = source.design
+        equation_lines = _equation_lines(self._design.column_names)
+        self.details_lines = equation_lines + 2  # and a line for each interval
+        most_height = _PICTURE_AND_EQUATION - _LINE_HEIGHT * equation_lines
+        self.picture_height = plot.height_for(self._design.engine.names, most_height)
+        self._terms = Checklist(self._design, terms, rows=11)
+        self._threshold = slider("Threshold", _THRESHOLDS, threshold)
+        self._predictor = picker("Look closer at", _LARGEST, "")
         super().__init__(
-            {"terms": self._terms, "threshold": self._threshold, "predictor": self._chosen},
-            [*self._terms.panel, self._threshold, self._chosen],
+            {"terms": self._terms, "threshold": self._threshold, "predictor": self._predictor},
+            [self._terms.widget, self._threshold, self._predictor],
         )
+
+    def _update_controls(self) -> None:
+        offer(self._predictor, _LARGEST | {term: term for term in self._terms.value})
 
     def _compute(self) -> pd.DataFrame:
-        model = Model(self._design, self._design.engine.fit(self._terms.terms))
-        self._inflation, self._auxiliary = Inflation(model), None
-        if model.terms:
-            largest = model.terms[self._inflation.values["adjusted"].argmax()]
-            chosen = self._chosen.value if self._chosen.value in model.terms else largest
-            self._auxiliary = self._inflation.auxiliary(chosen)
-        return self._inflation.table
+        self._model = Model(self._design, self._design.engine.fit(self._terms.terms))
+        self._inflation = Inflation(self._model)
+        table = self._inflation.table
+        self._auxiliary = None
+        if self._model.terms:
+            term = self._predictor.value or table["adjusted"].idxmax()
+            self._auxiliary = self._inflation.auxiliary(term)
+        return table
 
-    def _describe(self) -> tuple[str, list[Tile]]:
-        model, auxiliary, threshold = self._inflation.model, self._auxiliary, self._threshold.value
-        if auxiliary is None:
+    def _describe(self, table: pd.DataFrame) -> tuple[str, list[Tile]]:
+        if self._auxiliary is None:
             return "Tick some predictors to see their VIFs.", []
-        vifs = self._inflation.values["adjusted"].tolist()
-        above = [term for term, value in zip(model.terms, vifs, strict=True) if value > threshold]
-        if model.p == model.n:
-            sentence = model.caveats[0]
-        elif model.dependencies:
-            sentence = (
-                f"In every row {listed(model.dependencies, 3)}. The data can't tell these terms "
-                "apart, so their VIFs are infinite: untick one from each equation."
-            )
-        elif above:
-            verb = "has a VIF" if len(above) == 1 else "have VIFs"
-            sentence = (
-                f"{listed(above, 6)} {verb} above {threshold:g}: the other terms give nearly the "
-                "same information."
-            )
-        else:
-            sentence = (
-                f"No VIF is above {threshold:g}: each term brings enough information of its own."
-            )
-        value = auxiliary.widening**2
-        tone = "bad" if value > threshold else "model"
-        rule = "1 / (1 − R²)" if auxiliary.df == 1 else f"per df, on {auxiliary.df} df"
-        return sentence, [
-            Tile(
-                f"Above {threshold:g}",
-                f"{len(above)} of {len(vifs)}",
-                "terms",
-                "bad" if above else "good",
-            ),
-            Tile(
-                f"R² of {auxiliary.term}",
-                digits.score("r2", auxiliary.r2),
-                "on the other terms",
-                tone,
-            ),
-            Tile(f"VIF of {auxiliary.term}", digits.number(value, 3), rule, tone),
-            Tile("Its interval widens", f"× {digits.number(auxiliary.widening, 3)}", "√VIF", tone),
-        ]
+        threshold = self._threshold.value
+        above = list(table.index[table["adjusted"] > threshold])
+        count = Tile(
+            f"Above {threshold:g}",
+            f"{len(above)} of {len(table)}",
+            "terms",
+            "bad" if above else "good",
+        )
+        tiles = _tiles(self._auxiliary, "bad" if self._auxiliary.term in above else "model")
+        return _sentence(self._model, above, threshold), [count, *tiles]
 
-    def _scene(self) -> Scene:
+    def _picture(self, table: pd.DataFrame) -> Picture:
         chosen = self._auxiliary.term if self._auxiliary else None
-        return picture.scene(self._inflation, self._threshold.value, chosen, self._largest)
+        return plot.picture(self._inflation, self._threshold.value, chosen, self.picture_height)
 
     def _code(self) -> str:
-        formula = self._source.formula_code(self._terms.terms)
-        return call("ts.vif", call("ts.fit", formula, self._source.rows_code))
+        return call("ts.vif", call("ts.fit", *self._source.model_code(self._terms.terms)))
 
-    def _details(self) -> str:
-        if (auxiliary := self._auxiliary) is None:
+    def _details(self, table: pd.DataFrame) -> str:
+        if self._auxiliary is None:
             return ""
-        unticked = self._chosen.value not in ("", auxiliary.term)
-        lead = f"{self._chosen.value} is not ticked. " * unticked + "Auxiliary regression: "
-        equation = markup.text(lead + self._equation(auxiliary), "ts-equation")
-        unit = max(min(60, _BAR_PIXELS / auxiliary.widening), 2)
-        bars = [
-            ("Interval if uncorrelated", unit, "ts-faint"),
-            ("Interval in this model", min(unit * auxiliary.widening, _BAR_PIXELS), "ts-model"),
-        ]
-        return equation + "".join(
-            markup.group(
-                [
-                    markup.text(label, "ts-bar-label", "span"),
-                    markup.group([], "ts-interval", f"width: {width:.0f}px"),
-                ],
-                tone,
-            )
-            for label, width, tone in bars
-        )
+        equation = markup.text(_equation(self._auxiliary, self._model))
+        return equation + _intervals(self._auxiliary.widening)
 
-    def _equation(self, auxiliary: Auxiliary) -> str:
-        if auxiliary.df > 1:
-            return (
-                f"each of {auxiliary.term}'s {auxiliary.df} columns on the other terms, combined."
-            )
-        if np.isinf(auxiliary.widening):
-            return "; ".join(self._inflation.model.dependencies)
-        slopes = "".join(
-            f" {'−' if slope < 0 else '+'} {digits.number(abs(slope), 3)} {name}"
-            for name, slope in auxiliary.slopes.items()
-        )
-        return f"{auxiliary.term} ≈ {digits.number(auxiliary.intercept, 3)}{slopes}"
-
-    def _notes(self) -> Sequence[str]:
+    def _notes(self, table: pd.DataFrame) -> Sequence[str]:
         return self._design.notes
+
+
+def _sentence(model: Model, above: list[str], threshold: float) -> str:
+    if model.p == model.n:
+        return (
+            f"With only {model.n} rows, this many terms fit any response exactly. "
+            "Untick some of them."
+        )
+    if model.dependencies:
+        return (
+            f"In every row {listed(model.dependencies, 3)}. The data can't separate these terms, "
+            "so their VIFs are infinite. Untick one term of each equation."
+        )
+    if not above:
+        return f"No VIF is above {threshold:g}: each term has enough information that the other terms lack."
+    verb = "has a VIF" if len(above) == 1 else "have VIFs"
+    return (
+        f"{listed(above, 6)} {verb} above {threshold:g}: the other terms give much of the same "
+        "information."
+    )
+
+
+def _tiles(auxiliary: Auxiliary, tone: str) -> list[Tile]:
+    term = auxiliary.term if len(auxiliary.term) <= _LONGEST_IN_TILE else "the shaded term"
+    rule = "1 / (1 − R²)" if auxiliary.df == 1 else f"per df, on {auxiliary.df} df"
+    return [
+        Tile(f"R² of {term}", digits.score("r2", auxiliary.r2), "on the other terms", tone),
+        Tile(f"VIF of {term}", digits.number(auxiliary.widening**2, 3), rule, tone),
+        Tile("Its interval widens", f"× {digits.number(auxiliary.widening, 3)}", "√VIF", tone),
+    ]
+
+
+def _equation_lines(column_names: Sequence[str]) -> int:
+    """The room to keep for the auxiliary regression."""
+    letters = sum(len(name) + _LETTERS_IN_SLOPE for name in column_names)
+    return min(math.ceil(letters / _LETTERS_IN_LINE), _MOST_LINES_KEPT)
+
+
+def _equation(auxiliary: Auxiliary, model: Model) -> str:
+    if math.isinf(auxiliary.widening):
+        return f"In every row: {'; '.join(model.dependencies)}"
+    if auxiliary.df > 1:
+        return f"{auxiliary.term} has {auxiliary.df} columns. Its VIF combines their regressions."
+    right = digits.number(auxiliary.intercept, 3)
+    for name, slope in auxiliary.slopes.items():
+        sign = "−" if slope < 0 else "+"
+        right += f" {sign} {digits.number(abs(slope), 3)} {name}"
+    return f"Auxiliary regression: {auxiliary.term} ≈ {right}"
+
+
+def _intervals(widening: float) -> str:
+    """Two bars, whose widths have the ratio of the two confidence intervals."""
+    wide = min(_NARROW_INTERVAL * widening, _WIDEST_INTERVAL)
+    uncorrelated = _interval("Interval if uncorrelated", wide / widening, "ts-faint")
+    return uncorrelated + _interval("Interval in this model", wide, "ts-model")
+
+
+def _interval(label: str, width: float, tone: str) -> str:
+    words = markup.group([markup.text(label)], css="flex: 0 0 12em")
+    bar = markup.group([], css=f"width: {width:.2f}em; height: 0.5em; background: currentColor")
+    return markup.group([words, bar], tone, "display: flex; align-items: center")

@@ -1,58 +1,123 @@
-"""Held-out error by model, with the minimum and the one-standard-error choice."""
+"""Held-out error by size or by model, with the minimum and the one-standard-error choice."""
+
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from teachsel.plots import parts
-from teachsel.plots.lettering import shorten, write
-from teachsel.plots.scene import Scene
-from teachsel.plots.style import GOOD, HELD_OUT, MODEL
+from teachsel.plots import magnify, marks, row_names, scales
+from teachsel.plots.panel import Key, Panel
+from teachsel.plots.picture import WIDTH, Picture
+from teachsel.plots.style import GOOD, HELD_OUT, MAGNIFIED, MAGNIFIED_EDGE, MODEL, TEXT_SIZE
 from teachsel.validation.error_curve import ErrorCurve
 
+_LABEL = "Mean squared error"
+_MOST_LARGE_MARKERS = 14
+_NAME_WIDTH = 210  # pixels, as are the next two
+_ROW_GAP = 18
+_AROUND_THE_ROWS = 120  # for the title, the axis and the legend
+_ERROR_KEYS = (Key("held out ± 1 SE", HELD_OUT, "D", "-"), Key("training", MODEL, "o"))
+_MINIMUM_KEY = Key("minimum", GOOD, "*")
+_ONE_SE_KEYS = (
+    Key("one-SE choice", GOOD, "s", hollow=True),
+    Key("minimum + 1 SE", GOOD, line="--"),
+)
 
-def scene(curve: ErrorCurve) -> Scene:
-    mspe, se, train = curve.table[["mspe", "se", "train_mse"]].fillna(0).to_numpy().T
-    by_size = curve.index.name == "size"
-    x = curve.index.to_numpy() if by_size else np.arange(1, len(mspe) + 1)
-    best, choice = curve.models.index(curve.minimum), curve.models.index(curve.one_se)
-    reach = max(2.2 * se[best], 0.02 * mspe[best]) or 1.0
-    close_up = (max(mspe[best] - reach, 0), mspe[best] + 1.6 * reach)
-    listing = (
-        [] if by_size else [f"{i}: {shorten(name, 600)}" for i, name in enumerate(curve.index, 1)]
-    )
-    below = 62 + 17 * len(listing)
 
-    def stage(figure: Figure) -> list[Axes]:
-        xlabel = "Number of terms" if by_size else "Model"
-        whole = parts.panel(
-            figure, (80, 24, 330, -below), "All models", xlabel, "Mean squared error", 62
-        )
-        near = parts.panel(figure, (415, 24, -8, -below), "Near the minimum", xlabel)
-        entries = [("◆ held out ± 1 SE", HELD_OUT), ("● training", MODEL), ("★ minimum", GOOD)]
-        parts.key(whole, [*entries, ("□ one-SE choice", GOOD), ("┅ minimum + 1 SE", GOOD)], 49, -20)
-        for row, text in enumerate(listing):
-            write(whole, 0, 0, [text], 0, (-14, -49 - 12.2 * row), transform=whole.transAxes)
-        return [whole, near]
-
-    def marks(whole: Axes, near: Axes) -> None:
-        style = "-" if by_size else "none"
-        for axes, limits in ((whole, (0, 1.05 * (mspe + se).max() or 1.0)), (near, close_up)):
-            parts.size_axis(axes, int(x[0]), int(x[-1]))
-            axes.set_yticks([])
-            parts.live_y_axis(axes, *limits)
-            size = 5 if len(x) < 15 else 3
-            parts.segments(axes, x, mspe - se, x, mspe + se, HELD_OUT, lw=1)
-            parts.line(axes, x, train, MODEL, marker="o", ls=style, ms=size, lw=1.3)
-            parts.line(axes, x, mspe, HELD_OUT, marker="D", ls=style, ms=size)
-            parts.line(axes, axes.get_xlim(), [mspe[best] + se[best]] * 2, GOOD, ls="--", lw=1)
-            beyond = x[mspe > limits[1]]
-            parts.dots(axes, beyond, [limits[1]] * len(beyond), HELD_OUT, "^", clip_on=False)
-            parts.star(axes, x[best], mspe[best])
-            parts.dots(axes, x[choice], mspe[choice], GOOD, "s", ms=14, fillstyle="none", mew=1.8)
-
+def picture(curve: ErrorCurve) -> Picture:
+    choice = curve.models.index(curve.one_se)
     alt = (
         f"Held-out and training error of each model. The minimum is {curve.minimum.formula}; "
         f"the one-standard-error choice is {curve.one_se.formula}."
     )
-    return Scene(stage, (), marks, alt, (690, 272 + below))
+    if curve.by_size:
+        return _errors_by_size(curve.table, choice, alt)
+    return named_errors(curve.table, alt, choice)
+
+
+def _errors_by_size(table: pd.DataFrame, choice: int, alt: str) -> Picture:
+    sizes = table.index.to_numpy()
+    mspe, se, train_mse = _columns(table)
+    best = mspe.argmin()
+    marker_size = 5 if len(sizes) <= _MOST_LARGE_MARKERS else 3
+
+    def draw(axes: Axes) -> None:
+        marks.segments(axes, sizes, mspe - se, sizes, mspe + se, HELD_OUT, linewidth=1)
+        axes.plot(sizes, train_mse, color=MODEL, marker="o", markersize=marker_size, linewidth=1.3)
+        axes.plot(sizes, mspe, color=HELD_OUT, marker="D", markersize=marker_size)
+        axes.axhline(mspe[best] + se[best], color=GOOD, linestyle="--", linewidth=1.2)
+        marks.star(axes, sizes[best], mspe[best])
+        _mark_choice(axes, sizes[choice], mspe[choice])
+
+    panel = Panel(
+        name="errors",
+        title="Error of the search for each size",
+        x=scales.whole("Number of terms", int(sizes[0]), int(sizes[-1])),
+        y=scales.spanning(_LABEL, 0, mspe + se, train_mse, grid=True),
+        draw=draw,
+        legend=_ERROR_KEYS,
+    )
+    whole, magnified = magnify.pair(panel, _near_the_minimum(mspe, se))
+    return Picture([whole, replace(magnified, legend=(_MINIMUM_KEY, *_ONE_SE_KEYS))], alt)
+
+
+def named_errors(
+    table: pd.DataFrame, alt: str, choice: int | None = None, label: str = _LABEL
+) -> Picture:
+    """A row for each name in a table of mspe, se and train_mse. `choice` is the one-SE row."""
+    names = [str(name) for name in table.index]
+    full, short = row_names.full_and_short(names, numbered=not row_names.are_short(names))
+    full, name_height = row_names.wrapped(full, _NAME_WIDTH, TEXT_SIZE)
+    mspe, se, train_mse = _columns(table)
+    best = mspe.argmin()
+    rows = np.arange(len(table))
+    band = scales.spanning(label, _near_the_minimum(mspe, se), grid=True)
+
+    def draw(axes: Axes) -> None:
+        marks.segments(axes, mspe - se, rows, mspe + se, rows, HELD_OUT, linewidth=1.5)
+        marks.dots(axes, train_mse, rows, MODEL)
+        marks.dots(axes, mspe, rows, HELD_OUT, "D")
+        marks.star(axes, mspe[best], best)
+        if choice is not None:
+            axes.axvline(mspe[best] + se[best], color=GOOD, linestyle="--", linewidth=1.2)
+            _mark_choice(axes, mspe[choice], choice)
+
+    def draw_with_band(axes: Axes) -> None:
+        axes.axvspan(*band.limits, facecolor=MAGNIFIED, edgecolor=MAGNIFIED_EDGE, lw=1.5, zorder=0)
+        draw(axes)
+
+    whole = Panel(
+        name="errors",
+        title="Lower is better",
+        x=scales.spanning(label, 0, mspe + se, train_mse, grid=True),
+        y=scales.rows(full),
+        draw=draw_with_band,
+        legend=_ERROR_KEYS,
+    )
+    magnified = Panel(
+        name="errors magnified",
+        title="The yellow band, magnified",
+        x=band,
+        y=scales.rows(short),
+        draw=draw,
+        legend=(_MINIMUM_KEY,) if choice is None else (_MINIMUM_KEY, *_ONE_SE_KEYS),
+        magnified=True,
+    )
+    height = round(len(table) * (name_height + _ROW_GAP)) + _AROUND_THE_ROWS
+    return Picture([whole, magnified], alt, (WIDTH, height))
+
+
+def _columns(table: pd.DataFrame) -> np.ndarray:
+    # One held-out row gives no standard error, and then no error bar is drawn.
+    return table[["mspe", "se", "train_mse"]].fillna(0).to_numpy().T
+
+
+def _near_the_minimum(mspe: np.ndarray, se: np.ndarray) -> list[float]:
+    """The range to magnify: the lowest error, and two standard errors above it."""
+    best = mspe.argmin()
+    return [max(mspe[best] - se[best], 0), mspe[best] + 2 * se[best]]
+
+
+def _mark_choice(axes: Axes, x: float, y: float) -> None:
+    marks.dots(axes, x, y, GOOD, "s", markersize=15, fillstyle="none", markeredgewidth=1.8)

@@ -1,93 +1,131 @@
-"""VIF bars against a threshold, beside the correlation matrix."""
+"""VIF bars against a threshold, beside the correlations between the terms."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
-from matplotlib.figure import Figure
 
 from teachsel import digits
 from teachsel.errors import listed
-from teachsel.linear.vif import Inflation, term_correlations
-from teachsel.plots import parts
-from teachsel.plots.lettering import shorten, write
-from teachsel.plots.scene import WIDTH, Scene
-from teachsel.plots.style import BAD, FAINT, GRID, INK, MODEL, NEGATIVE, POSITIVE
+from teachsel.linear.vif import Inflation
+from teachsel.plots import marks, names, row_names, scales
+from teachsel.plots.panel import Key, Panel
+from teachsel.plots.picture import HEIGHT, WIDTH, Picture
+from teachsel.plots.style import BAD, GRID, INK, MODEL, NEGATIVE, POSITIVE, SMALLEST_TEXT
 
-SIZE = (WIDTH, 366)
-_MOST_ROWS = 30
-
-
-def scene(
-    inflation: Inflation, threshold: float = 5, chosen: str | None = None, largest: float = 1
-) -> Scene:
-    """The scale has room for `largest`, so that it can stay put while terms come and go."""
-    vifs, terms = inflation.values["adjusted"], inflation.model.terms
-    ticks = (1, 2, 5, 10, 20) if max(largest, threshold, *vifs) <= 20 else (1, 10, 100, 1000)
-    shown = np.sort(np.argsort(-vifs, kind="stable")[:_MOST_ROWS])
-    font = min(9.5, 197 / max(len(shown), 1))
-    rows, high = np.arange(len(shown)), vifs[shown] > threshold
-
-    def marks(bars: Axes, matrix: Axes) -> None:
-        if not terms:
-            write(bars, 0.5, 0.5, ["No terms"], size=12, color=FAINT, transform=bars.transAxes)
-            return
-        height = max(len(shown), 3)
-        for axes in (bars, matrix):
-            axes.set_ylim(height - 0.5, -0.5)
-        matrix.set_xlim(-0.5, height - 0.5)
-        if chosen in (names := [terms[i] for i in shown]):
-            at = names.index(chosen)
-            parts.boxes(bars, -0.6, at - 0.5, 1.3, at + 0.5, GRID, clip_on=False, zorder=0)
-        write(bars, 0, rows, [shorten(name, 96, font) for name in names], 1, (-4, 0), font)
-        ends = np.maximum(_place(vifs[shown], ticks), 0.006)
-        parts.boxes(bars, 0, rows - 0.34, ends, rows + 0.34, np.where(high, BAD, MODEL).tolist())
-        parts.line(bars, [_place(threshold, ticks)] * 2, [-0.5, height], INK, ls="--", lw=1.2)
-        texts = [digits.number(v, 3) + " ▲" * (v > threshold) for v in vifs[shown].tolist()]
-        write(bars, 1.0, rows, texts, 0, (4, 0), font, np.where(high, BAD, INK).tolist())
-        parts.key(bars, [(f"▲ above the threshold of {threshold:g} (dashed)", BAD)], 49, -50)
-        _matrix(
-            matrix, term_correlations(inflation.model.solution)[np.ix_(shown, shown)], names, font
-        )
-
-    above = [term for term, vif in zip(terms, vifs, strict=True) if vif > threshold]
-    alt = f"VIF bars and the correlation matrix. Above {threshold:g}: {listed(above) or 'none'}."
-    several_df = bool((inflation.model.design.engine.widths > 1).any())
-    return Scene(_stage, (ticks, len(shown) < len(terms), several_df), marks, alt, SIZE)
+_MOST_HEIGHT = 900  # pixels, as are the next three
+_AROUND_THE_ROWS = 82  # for the title, the axis and the legend
+_NAME_WIDTH = 180
+_MATRIX_WIDTH = 270
+_ROOM_FOR_NUMBER = 1.25  # the axis runs this far past the longest bar
+_MOST_WITH_NUMBERS = 7  # terms; with more, a correlation does not fit in its square
+_DARK = 0.7  # a correlation whose square needs white text
+_CLEARLY_NEGATIVE = -0.3
 
 
-def _place(vif: np.ndarray | float, ticks: tuple[int, ...]) -> np.ndarray:
-    return np.log(np.minimum(vif, ticks[-1])) / np.log(ticks[-1])
+def height_for(terms: Sequence[str], most: int = _MOST_HEIGHT) -> int:
+    """The height that shows every term's whole name, up to `most` pixels."""
+    full, _ = row_names.full_and_short(terms, numbered=not row_names.are_short(terms))
+    _, name_height = row_names.wrapped(full, _NAME_WIDTH, SMALLEST_TEXT)
+    needed = round(len(terms) * (name_height + 2)) + _AROUND_THE_ROWS
+    return min(max(needed, HEIGHT), most)
 
 
-def _stage(figure: Figure, ticks: tuple[int, ...], cut: bool, several_df: bool) -> list[Axes]:
-    xlabel = "VIF per df (log scale)" if several_df else "VIF (log scale)"
-    title = f"The {_MOST_ROWS} largest" if cut else "Variance inflation"
-    bars = parts.panel(figure, (108, 24, 290, -58), title, xlabel)
-    bars.set(xlim=(0, 1), yticks=[])
-    bars.set_xticks(
-        _place(np.array(ticks), ticks), [{1000: "1,000+"}.get(t, str(t)) for t in ticks]
+def picture(
+    inflation: Inflation,
+    threshold: float = 5,
+    chosen: str | None = None,
+    height: int | None = None,
+) -> Picture:
+    """The `chosen` term's row is shaded. If some terms don't fit, the largest VIFs are shown."""
+    table = inflation.table
+    height = height or height_for(list(table.index))
+    rows_height = height - _AROUND_THE_ROWS
+    largest = np.argsort(-table["adjusted"].to_numpy(), kind="stable")
+    shown = np.sort(largest[: names.most_rows(rows_height)])
+    terms = list(table.index[shown])
+
+    # All the candidate terms decide the layout, so that it stays when an explorer drops some.
+    engine = inflation.model.design.engine
+    numbered = not row_names.are_short(engine.names)
+    full, short = row_names.full_and_short(terms, numbered)
+    full, text_size = names.fit_rows(full, rows_height, _NAME_WIDTH)
+
+    bars = _bars_panel(
+        table["adjusted"].to_numpy()[shown],
+        threshold,
+        terms.index(chosen) if chosen in terms else None,
+        scales.rows(full, text_size),
+        label="VIF per degree of freedom" if (table["df"] > 1).any() else "VIF",
     )
-    matrix = parts.panel(figure, (372, 24, -8, -58), "Correlations")
-    matrix.set_axis_off()
-    write(matrix, 1, 1, ["■ negative (−)"], 1, (0, 8), color=NEGATIVE, transform=matrix.transAxes)
-    write(matrix, 1, 1, ["■ positive"], 1, (-76, 8), color=POSITIVE, transform=matrix.transAxes)
-    return [bars, matrix]
+    if len(shown) < len(table):
+        bars = replace(bars, title=f"The {len(shown)} largest of {len(table)} VIFs")
+    correlations = inflation.correlations.to_numpy()[np.ix_(shown, shown)]
+    matrix = _correlations_panel(correlations, short, text_size)
+
+    above = table.index[table["adjusted"] > threshold]
+    alt = f"VIF bars and the correlation matrix. Above {threshold:g}: {listed(above) or 'none'}."
+    return Picture([bars, matrix], alt, (WIDTH, height))
 
 
-def _matrix(axes: Axes, r: np.ndarray, names: list[str], font: float) -> None:
-    y, x = (index.ravel() for index in np.indices(r.shape))
-    values = np.where(x == y, 0, np.nan_to_num(r.ravel()))
-    hue = np.where(values[:, None] < 0, to_rgb(NEGATIVE), to_rgb(POSITIVE))
-    color = np.where((x == y)[:, None], to_rgb(GRID), 1 - np.abs(values)[:, None] * (1 - hue))
-    parts.boxes(axes, x - 0.48, y - 0.48, x + 0.48, y + 0.48, color)
-    if len(names) <= 8:
-        filled = (x != y) & ~np.isnan(r.ravel())
-        texts = [digits.fixed(value, 2) for value in values[filled].tolist()]
-    else:
-        filled = values < -0.3
-        texts = ["−"] * int(filled.sum())
-    ink = np.where(np.abs(values[filled]) > 0.7, "white", INK).tolist()
-    write(axes, x[filled], y[filled], texts, size=min(font, 68 / min(len(names), 8)), color=ink)
-    room, angle = (54, 90) if len(names) > 8 else (74, 35)
-    short = [shorten(name, room, font) for name in names]
-    write(axes, range(len(names)), len(names) - 0.5, short, 1, (0, -5), font, angle=angle)
+def _bars_panel(
+    vifs: np.ndarray, threshold: float, chosen: int | None, y: scales.Scale, label: str
+) -> Panel:
+    rows = np.arange(len(vifs))
+    longest = vifs[np.isfinite(vifs)].max(initial=threshold)
+    x = scales.spanning(label, 0, _ROOM_FOR_NUMBER * longest)
+    ends = np.minimum(vifs, x.limits[1])  # An infinite bar runs to the edge.
+
+    def draw(axes: Axes) -> None:
+        if chosen is not None:
+            axes.axhspan(chosen - 0.5, chosen + 0.5, color=GRID, linewidth=0, zorder=0)
+        colors = [BAD if vif > threshold else MODEL for vif in vifs]
+        marks.boxes(axes, 0, rows - 0.4, ends, rows + 0.4, colors)
+        axes.axvline(threshold, color=INK, linestyle="--", linewidth=1.2)
+        for row, vif in enumerate(vifs):
+            if np.isinf(vif):
+                marks.label(axes, ends[row], row, "infinite", (-4, 0), color="white", size=y.size)
+            else:
+                # A number stands past the threshold's line, which would otherwise cross it.
+                place = max(vif, threshold)
+                marks.label(axes, place, row, digits.number(vif, 3), color=colors[row], size=y.size)
+
+    legend = (Key(f"threshold, {threshold:g}", INK, line="--"), Key("above it", BAD, "s"))
+    return Panel("vif", "Variance inflation factors", x, y, draw, legend)
+
+
+def _correlations_panel(correlations: np.ndarray, terms: list[str], text_size: float) -> Panel:
+    """The lower triangle. A constant term has no correlations, so its squares stay empty."""
+    rows, columns = np.nonzero(np.tril(np.isfinite(correlations), -1))
+    values = correlations[rows, columns]
+    hues = np.where(values[:, None] < 0, to_rgb(NEGATIVE), to_rgb(POSITIVE))
+    colors = 1 - np.abs(values)[:, None] * (1 - hues)  # from white at 0 to the hue at 1
+
+    def draw(axes: Axes) -> None:
+        diagonal = np.arange(len(terms))
+        _squares(axes, diagonal, diagonal, GRID)
+        _squares(axes, columns, rows, colors)
+        if len(terms) > _MOST_WITH_NUMBERS:
+            negative = values < _CLEARLY_NEGATIVE
+            marks.dots(axes, columns[negative], rows[negative], INK, "_", markeredgewidth=1.2)
+            return
+        for column, row, value in zip(columns, rows, values, strict=True):
+            look = {"color": "white" if abs(value) > _DARK else INK, "size": SMALLEST_TEXT}
+            axes.text(column, row, digits.fixed(value, 2), ha="center", va="center", **look)
+
+    widest = max((names.text_width(term, text_size) for term in terms), default=0)
+    return Panel(
+        name="correlations",
+        title="Correlations",
+        x=scales.columns(terms, text_size, upright=widest * len(terms) < _MATRIX_WIDTH),
+        y=scales.rows(terms, text_size),
+        draw=draw,
+        legend=(Key("positive", POSITIVE, "s"), Key("negative (−)", NEGATIVE, "s")),
+        state=correlations.tobytes(),
+    )
+
+
+def _squares(axes: Axes, x: np.ndarray, y: np.ndarray, color: str | np.ndarray) -> None:
+    marks.boxes(axes, x - 0.48, y - 0.48, x + 0.48, y + 0.48, color)

@@ -9,8 +9,8 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from teachsel.data.columns import check_table, row_name
 from teachsel.data.split import training_rows
+from teachsel.data.tables import check_table, row_name
 from teachsel.design.design import Design
 from teachsel.errors import InputError, unknown
 from teachsel.options import whole_number

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from teachsel import digits
-from teachsel.data.columns import row_name
+from teachsel.data.tables import row_name
 from teachsel.design.design import Design
 from teachsel.errors import InputError
 from teachsel.least_squares.engine import LeastSquares

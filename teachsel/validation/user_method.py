@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from teachsel.data.columns import row_name
+from teachsel.data.tables import row_name
 from teachsel.design.design import Design
 from teachsel.errors import InputError, listed
 from teachsel.validation.refit import Fold, FoldResult
