@@ -6,7 +6,7 @@ from importlib import import_module
 from benchmarks.timing import HEADER
 from teachsel import progress
 
-PARTS = ("clicks", "searches", "shrinkage", "influence", "waits", "grading")
+PARTS = ("clicks", "sliders", "searches", "shrinkage", "influence", "waits", "grading")
 
 progress.listener.set(lambda text: None)
 for part in sys.argv[1:] or PARTS:

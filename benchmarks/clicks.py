@@ -1,18 +1,17 @@
-"""From a click to the new numbers and the new picture, in JupyterLab in Chromium."""
+"""From a click until the whole explorer is up to date, in JupyterLab in Chromium."""
 
-import runpy
 import statistics
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
-from playwright.sync_api import Locator, Page
+from playwright.sync_api import Locator
 
+import teachsel as ts
+from benchmarks.page import CALLS, JupyterLab, cell, median_wait, timed
 from benchmarks.timing import Row
 
-DRIVER = Path(__file__).parents[1] / "tests" / "support" / "lab_page.py"
-CLICKS = 21
-JUMPS = (2, 6, 0, 4, 1, 5, 3)  # of the slider's stops 0 to 8; none is searched ahead
+CLICKS = 7
+BURST = 6  # clicks, 80 ms apart
 
 RECIPE = """
 import ipywidgets, matplotlib.pyplot as plt, pandas as pd, statsmodels.formula.api as smf
@@ -32,123 +31,65 @@ def show(**ticked):
         axes.set_title(name)
     plt.show()
 """
-BARE = """
-import ipywidgets
-box, text = ipywidgets.Checkbox(), ipywidgets.HTML()
-box.observe(lambda change: setattr(text, "value", f"<p role=status>{change.new}</p>"), "value")
-ipywidgets.VBox([box, text])
-"""
-READY_MADE = """
-import ipywidgets, itertools, teachsel as ts
-models = [ts.cross_validate(f"WP ~ {term}", ts.load("baseball")) for term in ("OBP", "RD", "BA")]
-pictures = itertools.cycle([model.plot()._repr_png_()[0] for model in models])
-box, image = ipywidgets.Checkbox(), ipywidgets.Image(value=next(pictures), width=690)
-box.observe(lambda change: setattr(image, "value", next(pictures)), "value")
-ipywidgets.VBox([box, image])
-"""
 MILLION = 'ts.load("baseball").sample(1_000_000, replace=True, random_state=0)'
-TEAMS = '"W ~ .", ts.load("teams")'
-
-# Timed inside the page. A picture counts once it has been decoded.
-_CLICK = """(control, [wantsPicture, along]) => new Promise(done => {
-    const area = control.closest('.jp-OutputArea'), times = {};
-    const said = () => area.querySelector('[role=status]');
-    const before = said(), start = performance.now();
-    const note = what => {
-        times[what] ??= (performance.now() - start) / 1000;
-        if (what === 'picture' || !wantsPicture) { watcher.disconnect(); done(times); }
-    };
-    const watcher = new MutationObserver(() => said() !== before && note('numbers'));
-    watcher.observe(area, {childList: true, subtree: true});
-    const loaded = event => event.target.decode().then(() => note('picture'));
-    area.addEventListener('load', loaded, {capture: true, once: true});
-    setTimeout(done, 5000);  // Ticking a redundant term leaves the picture as it was.
-    if (control.role === 'slider') {
-        control.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowLeft'}));
-    } else if (along !== null) {
-        const {x, y, width} = control.getBoundingClientRect();
-        const where = {clientX: x + along * width, clientY: y, buttons: 1, bubbles: true};
-        control.dispatchEvent(new MouseEvent('mousedown', where));
-    } else control.click();
-})"""
+CHECKBOX = ".ts-list input, .widget-interact input"
 
 
 def measure() -> Iterator[Row]:
-    import teachsel as ts
-
-    with runpy.run_path(str(DRIVER))["JupyterLab"]() as lab:
+    with JupyterLab() as lab:
         ts.load("baseball").to_csv(lab.folder / "baseball.csv")
-        recipe, bare = _clicks(lab, RECIPE), _clicks(lab, BARE, picture=False)
-        swap = _clicks(lab, READY_MADE)["picture"]
-        yield Row("Click to a ready-made picture", swap, "the recipe", recipe["picture"])
-        ours = {}
-        for name, arguments, button in [
-            ("criteria", "", None),
-            ("stepwise", 'direction="forward", enter=1', "Next"),
-            ("subsets", "", "Resample"),
-            ("folds", "", None),
-            ("vif", "", None),
-            ("criteria", TEAMS, None),
-            ("stepwise", TEAMS + ', direction="forward", enter=1', "Next"),
-            ("subsets", TEAMS, "Resample"),
-            ("folds", TEAMS, None),
-            ("vif", TEAMS, None),
-        ]:
-            label = f"`{name}` on {'teams' if TEAMS in arguments else 'baseball'}"
-            count = 6 if label == "`stepwise` on baseball" else CLICKS  # It has only so many steps.
-            ours[label] = _clicks(lab, _cell(name, arguments), button, count)
-            picture = ours[label]["picture"]
-            yield Row(f"Click to picture, {label}", picture, "the recipe", recipe["picture"])
-        for name, arguments in (("baseball", ""), ("teams", TEAMS)):
-            for move in ("step", "jump"):
-                moved = _clicks(lab, _cell("subsets", arguments), move, len(JUMPS))["picture"]
-                label = f"Slider {move} to picture, `subsets` on {name}"
-                yield Row(label, moved, "the recipe", recipe["picture"])
-        for label, times in list(ours.items())[:5]:
-            yield Row(f"Click to numbers, {label}", times["numbers"], "bare", bare["numbers"])
-        for name in ("criteria", "vif"):
-            large = _clicks(lab, _cell(name, f'"WP ~ .", {MILLION}'))["picture"]
-            small = ours[f"`{name}` on baseball"]["picture"]
-            yield Row(f"Click to picture, `{name}` on 1,000,000 rows", large, "1,232 rows", small)
-        first, peer = (_first_picture(lab, cell) for cell in (_cell("criteria", ""), RECIPE))
-        yield Row("Fresh kernel to first explorer", first, "the recipe", peer)
+        recipe = _waits(lab, RECIPE)
+        calls = CALLS | {"`criteria`, 1,000,000 rows": f'criteria("WP ~ .", {MILLION})'}
+        for label, call in calls.items():
+            for gesture, wait in _waits(lab, cell(call)).items():
+                peer = recipe["quick ticks" if gesture.startswith("quick") else "tick"]
+                yield Row(f"{label}: {gesture}", wait, "the recipe", peer)
+        ours = _first_picture(lab, cell("criteria()"))
+        yield Row("Fresh kernel to first picture", ours, "the recipe", _first_picture(lab, RECIPE))
 
 
-def _cell(name: str, arguments: str) -> str:
-    return f"import teachsel as ts\nts.explore.{name}({arguments})"
-
-
-def _clicks(
-    lab, cell: str, button: str | None = None, count: int = CLICKS, picture: bool = True
-) -> dict[str, float]:
-    page = lab.open([cell])
-    times = []
-    for click in range(1, count + 1):
-        page.wait_for_timeout(400)
-        along = JUMPS[click - 1] / 8 if button == "jump" else None
-        times.append(_control(page, button, click).evaluate(_CLICK, [picture, along]))
-    lab.close(page)
-    times = [each for each in times if each]
-    return {what: statistics.median(each[what] for each in times) for what in times[-1]}
-
-
-def _control(page: Page, button: str | None, click: int) -> Locator:
+def _waits(lab, source: str) -> dict[str, float]:
+    """The median wait for each kind of click that the cell's output has."""
+    page = lab.open([source])
+    page.wait_for_timeout(500)
     area = page.locator(".jp-OutputArea")
-    if button == "step":
-        return area.get_by_role("slider")
-    if button == "jump":
-        return area.locator(".noUi-base")
-    if button:
-        return area.get_by_role("button", name=button)
-    boxes = area.get_by_role("checkbox")
-    # A Gray code: every click leads to a set of terms that has not been seen before.
-    return boxes.nth(((click & -click).bit_length() - 1) % boxes.count())
+    waits = {}
+    for name in ("Next", "Resample"):
+        button = area.get_by_role("button", name=name, exact=True)
+        if button.count():
+            waits[name] = median_wait([timed(button, clicks=1) for _ in range(CLICKS)])
+            if name == "Resample":
+                waits["quick Resamples"] = median_wait([timed(button, clicks=BURST)])
+    boxes = area.locator(CHECKBOX)
+    if boxes.count():
+        waits["tick"] = median_wait(_ticks(boxes))
+        waits["quick ticks"] = median_wait([timed(boxes.first, clicks=BURST, selector=CHECKBOX)])
+    waits["menu"] = median_wait(_choices(area.locator(".ts-controls .widget-toggle-buttons")))
+    lab.close(page)
+    return {gesture: wait for gesture, wait in waits.items() if wait}
 
 
-def _first_picture(lab, cell: str) -> float:
+def _ticks(boxes: Locator) -> Iterator[dict[str, float] | None]:
+    for click in range(1, CLICKS + 1):
+        # A Gray code: every click leads to a set of terms that has not been seen before.
+        trailing_zeros = (click & -click).bit_length() - 1
+        yield timed(boxes.nth(trailing_zeros), clicks=1)
+
+
+def _choices(menus: Locator) -> Iterator[dict[str, float] | None]:
+    """The first few choices of each menu that have not been seen."""
+    for menu in menus.all():
+        unseen = menu.locator("button:not(.mod-active):enabled").all_inner_texts()
+        for words in unseen[:3]:
+            choice = menu.get_by_role("button", name=words, exact=True)
+            if choice.count():
+                yield timed(choice, clicks=1)
+
+
+def _first_picture(lab, source: str) -> float:
     times = []
-    for _ in range(5):
-        page = lab.open([cell], run=False)
+    for _ in range(3):
+        page = lab.open([source], run=False)
         page.wait_for_timeout(2000)
         start = time.perf_counter()
         page.evaluate("() => { window.jupyterapp.commands.execute('notebook:run-all-cells') }")

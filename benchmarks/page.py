@@ -1,0 +1,37 @@
+"""What the benchmarks in JupyterLab share: the browser, the stopwatch and the explorers' cells."""
+
+import runpy
+import statistics
+from collections.abc import Iterable
+from pathlib import Path
+
+from playwright.sync_api import Locator
+
+import teachsel as ts
+
+_HERE = Path(__file__).parent
+_STOPWATCH = (_HERE / "stopwatch.js").read_text(encoding="utf-8")
+JupyterLab = runpy.run_path(str(_HERE.parent / "tests" / "support" / "lab_page.py"))["JupyterLab"]
+
+_SALARIES = '"log(salary) ~ .", ts.load("salaries")'
+_TEAMS = '"W ~ .", ts.load("teams")'
+_ON_DATA = ("criteria", "stepwise", "subsets", "folds", "vif")
+CALLS = {
+    **{f"`{name}`": f"{name}()" for name in ts.explore.__all__},
+    **{f"`{name}`, salaries": f"{name}({_SALARIES})" for name in (*_ON_DATA, "stability")},
+    **{f"`{name}`, teams": f"{name}({_TEAMS})" for name in _ON_DATA},
+}
+
+
+def cell(call: str) -> str:
+    return f"import teachsel as ts\nts.explore.{call}"
+
+
+def timed(control: Locator, **gesture: object) -> dict[str, float] | None:
+    """See stopwatch.js. None if the gesture led to no new picture."""
+    return control.evaluate(f"(control, gesture) => ({_STOPWATCH}\n)(control, gesture)", gesture)
+
+
+def median_wait(timings: Iterable[dict[str, float] | None]) -> float | None:
+    waits = [timing["settled"] for timing in timings if timing]
+    return statistics.median(waits) if waits else None
