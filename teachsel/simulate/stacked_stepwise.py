@@ -60,7 +60,9 @@ def search(samples: np.ndarray, engine: LeastSquares, rule: Rule) -> tuple[np.nd
 
 def _correlations(samples: np.ndarray) -> np.ndarray:
     """The correlation matrices. A constant column gets zeros, and so an eigenvalue of 0."""
-    products = stacked.cross_products(samples)
+    with np.errstate(over="ignore", invalid="ignore"):
+        products = stacked.cross_products(samples)
+    products[~np.isfinite(products)] = 0  # values that are too large to square count as constant
     lengths = np.sqrt(products.diagonal(axis1=1, axis2=2))
     varies = lengths > _SMALLEST_SPREAD * np.abs(samples[:, 0]) * np.sqrt(samples.shape[1])
     lengths = np.where(varies, lengths, np.inf)
@@ -101,7 +103,7 @@ def _falls_in_sse(swept: np.ndarray, engine: LeastSquares) -> np.ndarray:
     columns = engine.columns(np.flatnonzero(single))
     falls[:, single] = swept[:, columns, -1] ** 2 / swept[:, columns, columns]
     for term in np.flatnonzero(~single):
-        columns = list(engine.groups[term])
+        columns = engine.columns([int(term)])
         with_y = swept[:, columns, -1:]
         block = swept[:, columns][:, :, columns]
         falls[:, term] = (with_y.mT @ np.linalg.solve(block, with_y))[:, 0, 0]

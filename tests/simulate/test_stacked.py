@@ -169,6 +169,7 @@ def awkward_table():
     data = pd.DataFrame(generator.normal(size=(40, 4)), columns=["y", "a", "b", "c"])
     data["y"] += 0.4 * data["a"] * (1 + data["b"])
     data["g"] = ["rare", *["u", "v", "w"] * 13]
+    data["huge"] = data["c"] * 1e170
     return data.assign(total=data["a"] + data["b"], far=data["c"] + 1e9, tiny=data["b"] * 1e-9)
 
 
@@ -181,8 +182,9 @@ def awkward_table():
         ("y ~ a * b + g + c", awkward_table()),
         ("y ~ a + b + total", awkward_table()),
         ("y ~ a + far + tiny", awkward_table()),
+        ("y ~ a + huge", awkward_table()),
     ],
-    ids=["factors", "rare level", "dependency", "sizes"],
+    ids=["factors", "rare level", "dependency", "sizes", "overflow"],
 )
 def test_stability(formula, data, by, direction):
     result = simulate.stability(formula, data, by, direction, seed=8, repeats=4)

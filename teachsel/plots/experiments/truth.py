@@ -65,8 +65,8 @@ def _distances(result: Truth) -> tuple[Panel, Panel]:
 
     def draw(axes: Axes) -> None:
         for name, key in _CURVES.items():
-            look = {"color": key.color, "linestyle": key.line, "marker": key.marker}
-            axes.plot(distances[name].to_numpy(), markersize=5, **look)
+            values = distances[name].to_numpy()
+            axes.plot(values, color=key.color, linestyle=key.line, marker=key.marker, markersize=5)
 
     sizes = "Number of terms" if result.search == "nested" else "Size of the best subset"
     x = scales.whole(f"{sizes} (the truth has {TRUE_SIZE})", 0, N_PREDICTORS)
