@@ -47,7 +47,6 @@ class Design:
             )
 
         self.reader = FactorReader()
-        self.coding = self.reader
         factors = [self.formula.response, *self.formula.factors()]
         columns, self.kept, dropped = self._complete_rows(data, factors)
         # A copy, so that results stay the same when the user goes on to edit the table.

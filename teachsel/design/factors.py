@@ -50,7 +50,8 @@ class FactorReader:
                     )
                 if name not in columns:
                     calls = tuple(f"{function}({placeholder}" for function in CATEGORIES)
-                    as_category = factor.expression.split(",")[0].removesuffix(")") in calls
+                    first_input = factor.expression.split(",")[0].removesuffix(")")
+                    as_category = first_input in calls  # as in C(k) or relevel(k, "b")
                     columns[name] = self._read_column(data[labels[name]], name, as_category)
         return columns
 

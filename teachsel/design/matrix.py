@@ -103,7 +103,7 @@ class ModelMatrix:
         factors = self._formula.factors(terms)
         symbols = {factor.code: f"f{number}" for number, factor in enumerate(factors)}
         with_margins = set(terms).union(*(self._formula.margins[term] for term in terms))
-        written = {
+        written = {  # formulaic looks a term up by its factors in sorted order
             term: ":".join(sorted(symbols[code] for code in self._formula.terms[term].parts))
             for term in sorted(with_margins)
         }
@@ -120,11 +120,11 @@ class ModelMatrix:
 
         columns = {}
         for term in terms:
-            named = [
-                (self._rename(labels[j], self._formula.terms[term], symbols), j)
-                for j in positions[written[term]]
-            ]
-            columns[term] = [Column(name, x[:, j]) for (_, name), j in sorted(named)]
+            by_place = {}
+            for j in positions[written[term]]:
+                place, name = self._rename(labels[j], self._formula.terms[term], symbols)
+                by_place[tuple(place)] = Column(name, x[:, j])
+            columns[term] = [by_place[place] for place in sorted(by_place)]
         return columns
 
     def _for_formulaic(self, factor: Factor) -> pd.Series | np.ndarray:
