@@ -9,22 +9,23 @@ import numpy as np
 import pandas as pd
 
 from teachsel import digits
+from teachsel.design.design import Design
 from teachsel.errors import InputError, listed
 from teachsel.explore.controls import menu, offer, picker, row, show_if
 from teachsel.explore.frame import Explorer
 from teachsel.explore.markup import Tile
 from teachsel.explore.source import Source, call, literal
-from teachsel.least_squares.engine import Terms
 from teachsel.options import check_choice
 from teachsel.plots import contours
 from teachsel.plots import shrinkage as shrinkage_plots
 from teachsel.plots.picture import Picture
 from teachsel.plots.scales import tick_text
 from teachsel.shrinkage.model import ShrunkenModel
-from teachsel.shrinkage.path import RULES, ShrinkagePath, check_penalty, lasso, ridge
-from teachsel.shrinkage.penalties import LASSO
+from teachsel.shrinkage.path import RULES, ShrinkagePath, check_penalty, fit_path
+from teachsel.shrinkage.penalties import LASSO, METHODS
+from teachsel.validation.folds import make_folds
 
-_METHODS = {"lasso": "Lasso", "ridge": "Ridge"}
+_METHOD_LABELS = {"lasso": "Lasso", "ridge": "Ridge"}
 _VIEWS = {"paths": "All slopes", "contours": "Two slopes"}
 _RULE_LABELS = {"minimum": "Minimum", "one_se": "One SE"}
 # The slider stops at these numbers times each power of ten: about equal steps on a log scale.
@@ -84,7 +85,7 @@ def shrinkage(
 class Paths:
     """What one position of every control but the penalty's gives."""
 
-    settings: tuple[str, Terms, int]  # the method, the terms and the seed
+    settings: tuple[str, tuple[str, ...], int]  # the method, the pair if any, and the seed
     default: ShrinkagePath
     at_stops: ShrinkagePath  # the same folds, at the slider's penalties
 
@@ -107,8 +108,8 @@ class ShrinkageExplorer(Explorer[ShrunkenModel]):
         self._own_stops = _own_stops(penalty)
         engine = source.design.engine
         self._n_folds = min(_FOLDS, engine.n)
-        self._method = menu("Method", _METHODS, method)
-        self._paths = self._fit_paths(engine.terms)
+        self._method = menu("Method", _METHOD_LABELS, method)
+        self._paths = self._fit_paths(pair=())
 
         self._single_columns = _single_columns(self._paths.default)
         has_pair = len(self._single_columns) > 1
@@ -156,10 +157,13 @@ class ShrinkageExplorer(Explorer[ShrunkenModel]):
         return bool(self._view.value == "contours")
 
     @property
-    def _terms(self) -> Terms:
+    def _shown_pair(self) -> tuple[str, ...]:
         if not self._shows_contours:
-            return self._source.design.engine.terms
-        return tuple(self._single_columns[control.value] for control in self._pair.values())
+            return ()
+        return tuple(control.value for control in self._pair.values())
+
+    def _pair_formula(self, pair: tuple[str, ...]) -> str:
+        return self._source.design.formula.text([self._single_columns[name] for name in pair])
 
     def _update_controls(self) -> None:
         for control in self._pair.values():
@@ -167,20 +171,25 @@ class ShrinkageExplorer(Explorer[ShrunkenModel]):
         if self._pair:
             others = [name for name in self._single_columns if name != self._pair["first"].value]
             offer(self._pair["second"], {name: name for name in others})
-        if self._paths.settings != (self._method.value, self._terms, self.seed):
-            self._paths = self._fit_paths(self._terms)
+        if self._paths.settings != (self._method.value, self._shown_pair, self.seed):
+            self._paths = self._fit_paths(self._shown_pair)
             options = self._penalty_options()
             if self._penalty.value not in options:
                 self._penalty.value = "minimum"
             offer(self._penalty, options)
 
-    def _fit_paths(self, terms: Terms) -> Paths:
+    def _fit_paths(self, pair: tuple[str, ...]) -> Paths:
         design = self._source.design
-        shrink = lasso if self._method.value == "lasso" else ridge
-        fit = partial(shrink, design.formula.text(terms), design.data, self._n_folds, self.seed)
-        default = fit()
+        all_rows = np.full(design.engine.n, True)
+        partitions = make_folds(design.data, all_rows, self._n_folds, self.seed, repeats=1)
+        if pair:
+            design = Design(self._pair_formula(pair), design.data)
+        method = METHODS[self._method.value]
+        default = fit_path(method, design, partitions)
         stops = [*_round_penalties(default.penalties), *self._own_stops]
-        return Paths((self._method.value, terms, self.seed), default, fit(penalties=stops))
+        return Paths(
+            (method.name, pair, self.seed), default, fit_path(method, design, partitions, stops)
+        )
 
     def _penalty_options(self) -> dict[float | str, str]:
         """The round penalties and the two choices of cross-validation, smallest first."""
@@ -256,7 +265,7 @@ class ShrinkageExplorer(Explorer[ShrunkenModel]):
             options["folds"] = self._n_folds
         function = f"ts.{self._method.value}"
         if self._shows_contours:
-            formula = literal(source.design.formula.text(self._terms))
+            formula = literal(self._pair_formula(self._shown_pair))
             path = call(function, formula, source.rows_code, **options)
         else:
             path = call(function, literal(source.formula), source.data_code, **options)

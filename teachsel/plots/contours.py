@@ -50,8 +50,8 @@ def picture(path: ShrinkagePath, model: ShrunkenModel, least_squares: ShrunkenMo
             contour = _contour(centre, correlations, (1 - share) * centre)
             axes.plot(*contour.T, color=OTHER, linewidth=0.8)
         axes.plot(*_contour(centre, correlations, slopes).T, color=INK, linewidth=1.6)
-        marks.dots(axes, *centre, INK, "X", markersize=9)
-        marks.dots(axes, *slopes, MODEL, markersize=10, zorder=4)
+        marks.dots(axes, centre[0], centre[1], INK, "X", markersize=9)
+        marks.dots(axes, slopes[0], slopes[1], MODEL, markersize=10, zorder=4)
 
     # Both scales have the same length, so that a circle looks like one.
     reach = _REACH * float(np.linalg.norm(centre)) or 1.0

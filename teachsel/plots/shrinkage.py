@@ -10,17 +10,18 @@ from teachsel.errors import InputError
 from teachsel.plots import magnify, marks, names, scales
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
-from teachsel.plots.style import FAINT, GOOD, HELD_OUT, INK, MODEL, OTHER, PIXELS_PER_INCH
+from teachsel.plots.style import FAINT, GOOD, HELD_OUT, INK, MODEL, OTHER
 from teachsel.shrinkage.model import ShrunkenModel
 from teachsel.shrinkage.path import ShrinkagePath
 
 HEIGHT = 380
 
-_MOST_NAMES = 5
-_NAME_WIDTH = 120  # pixels
-_NAME_SPACING = 0.065  # of the panel's height
-_NAME_MARGIN = 0.04
-_BEHIND_NAME = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
+# Close paths are told apart by a marker, which is also written before the name.
+_SYMBOLS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "v": "▼"}
+_MOST_NAMES = len(_SYMBOLS)
+_NAME_WIDTH = 150  # pixels
+_NAME_SPACING = 0.06  # of the panel's height
+_BEHIND_NAME = {"facecolor": "white", "edgecolor": "none", "pad": 0.5, "alpha": 0.85}
 _PADDING = 2  # a factor at each end of the log scale
 _MAGNIFIED_SES = 2  # the magnified panel reaches this many standard errors above the minimum
 
@@ -45,11 +46,13 @@ def slopes_panel(path: ShrinkagePath, model: ShrunkenModel) -> Panel:
     slopes = model.standardized_slopes
     is_zero = slopes == 0
     largest = np.argsort(-np.abs(slopes), kind="stable")[:_MOST_NAMES]
-    named = largest[~is_zero[largest]]
-    words = names.fit([path.problem.design.column_names[j] for j in named], _NAME_WIDTH)
-    # Room on both sides of 0 keeps the right-hand corners free for the names.
-    room = np.abs(paths).max() / 3
-    y = scales.spanning("Standardised slope", paths, slopes, [-room, room])
+    named = np.sort(largest if len(slopes) <= _MOST_NAMES else largest[~is_zero[largest]])
+    fitted = names.fit([path.problem.design.column_names[j] for j in named], _NAME_WIDTH)
+    words = [f"{symbol} {name}" for symbol, name in zip(_SYMBOLS.values(), fitted, strict=False)]
+    # The scale leaves room for a name beside the highest and the lowest path.
+    room = _NAME_SPACING * np.abs(paths).max()
+    y = scales.spanning("Standardised slope", paths + room, paths - room, slopes, 0)
+    last = np.count_nonzero(path.penalties) - 1
 
     def draw(axes: Axes) -> None:
         axes.axhline(0, color=FAINT, linewidth=0.8)
@@ -58,10 +61,12 @@ def slopes_panel(path: ShrinkagePath, model: ShrunkenModel) -> Panel:
         if model.penalty > 0:
             _mark_penalty(axes, model)
             here = np.full(len(slopes), model.penalty)
-            marks.dots(axes, here[~is_zero], slopes[~is_zero], MODEL, zorder=3)
-            _name_slopes(axes, model.penalty, slopes[named], words)
+            marks.dots(axes, here[~is_zero], slopes[~is_zero], FAINT, markersize=4)
+            for marker, slope in zip(_SYMBOLS, slopes[named], strict=False):
+                marks.dots(axes, model.penalty, slope, MODEL, marker, markersize=7)
+        _name_paths(axes, penalties[last], paths[last, named], words)
 
-    legend = (Key("largest slopes", MODEL, "o", "-"), Key("others", OTHER, line="-"))
+    legend = (Key("largest slopes", MODEL, line="-"), Key("others", OTHER, line="-"))
     title = f"{path.problem.method.name.capitalize()} slopes"
     return Panel("slopes", title, _penalty_scale(path, model), y, draw, legend)
 
@@ -103,7 +108,8 @@ def _penalty_scale(path: ShrinkagePath, model: ShrunkenModel) -> scales.Scale:
     # A slider's last stop is inside the padding, and must not move the scale.
     if model.penalty >= high:
         high = model.penalty * _PADDING
-    return scales.Scale("Penalty (log scale)", (low, high), "log")
+    label = "Penalty (log scale)" if penalties.all() else "Penalty (log scale, without 0)"
+    return scales.Scale(label, (low, high), "log")
 
 
 def _on_log_scale(penalties: np.ndarray) -> np.ndarray:
@@ -123,20 +129,14 @@ def _curves(axes: Axes, x: np.ndarray, curves: np.ndarray, color: str, width: fl
     axes.plot(all_x, all_y, color=color, linewidth=width)
 
 
-def _name_slopes(axes: Axes, penalty: float, slopes: np.ndarray, words: list[str]) -> None:
-    """Names go in the right-hand corners, which shrinkage leaves empty, with lines to the dots."""
+def _name_paths(axes: Axes, penalty: float, slopes: np.ndarray, words: list[str]) -> None:
+    """Write each name above the left end of its path, or lower if the name above is in the way."""
     bottom, top = axes.get_ylim()
-    left, right = axes.get_xlim()
-    panel_width = axes.bbox.width * PIXELS_PER_INCH / axes.figure.dpi
-    ends_x = []
-    ends_y = []
-    for slope, name in zip(slopes, words, strict=True):
-        # The slopes come largest first, so each name goes just inside those of its sign before it.
-        earlier = np.count_nonzero(np.sign(slopes[: len(ends_y)]) == np.sign(slope))
-        inset = (_NAME_MARGIN + earlier * _NAME_SPACING) * (top - bottom)
-        y = top - inset if slope > 0 else bottom + inset
-        axes.text(right, y, name, color=MODEL, ha="right", va="center", zorder=5, bbox=_BEHIND_NAME)
-        share_before_name = 1 - names.text_width(name) / panel_width
-        ends_x.append(left * (right / left) ** share_before_name)
-        ends_y.append(y)
-    marks.segments(axes, penalty, slopes, ends_x, ends_y, FAINT, linewidth=0.9, linestyle=":")
+    spacing = _NAME_SPACING * (top - bottom)
+    height = top
+    for rank, j in enumerate(np.argsort(-slopes)):
+        room_for_the_rest = bottom + (len(slopes) - 1 - rank) * spacing
+        height = max(min(slopes[j], height - spacing), room_for_the_rest)
+        marks.label(
+            axes, penalty, height, words[j], (0, 1.5), ha="left", color=MODEL, bbox=_BEHIND_NAME
+        )

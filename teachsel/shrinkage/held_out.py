@@ -54,7 +54,7 @@ def _moments(problem: Problem, folds: list[np.ndarray]) -> tuple[Moments, Moment
     test = _held_out_moments(problem, folds)
     training = problem.moments.without(test)
     is_unsafe = (training.variances < SAFE_SHARE * problem.moments.variances).any(axis=1)
-    for fold in np.flatnonzero(is_unsafe | problem.design.learns_from_rows):
+    for fold in np.flatnonzero(is_unsafe | problem.design.learns_from_rows).tolist():
         training_rows, test_rows = _split(problem, folds[fold])
         training.replace(fold, training_rows)
         test.replace(fold, test_rows)

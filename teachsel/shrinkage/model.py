@@ -9,6 +9,7 @@ from teachsel import digits
 from teachsel.design.design import Design
 from teachsel.errors import listed
 from teachsel.linear.result import Result
+from teachsel.shrinkage.penalties import LASSO
 from teachsel.shrinkage.problem import Problem
 
 
@@ -168,8 +169,10 @@ def notes(problem: Problem) -> tuple[str, ...]:
             "together, and an interaction can stay without its main effects."
         )
     has_spare_rows = engine.n > len(design.column_names)
-    if problem.method.name == "lasso" and has_spare_rows and engine.full.dependencies:
-        equations = [design.equation(each) for each in engine.full.dependencies]
+    if problem.method is not LASSO or not has_spare_rows:
+        return tuple(found)
+    equations = [design.equation(each) for each in engine.full.dependencies if each.weights]
+    if equations:
         found.append(
             f"In every row {listed(equations, most=4)}, so other slopes for these columns may "
             "give the same predictions."

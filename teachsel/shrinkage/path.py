@@ -7,7 +7,7 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from teachsel import digits
+from teachsel.design.design import Design
 from teachsel.errors import InputError
 from teachsel.linear.result import Plottable
 from teachsel.options import check_choice
@@ -16,7 +16,7 @@ from teachsel.shrinkage.model import ShrunkenModel, notes
 from teachsel.shrinkage.penalties import LASSO, N_PENALTIES, RIDGE, Method
 from teachsel.shrinkage.problem import Problem
 from teachsel.threads import one_thread
-from teachsel.validation.folds import FoldsOption, design_and_folds
+from teachsel.validation.folds import Folds, FoldsOption, design_and_folds
 
 MAX_PENALTIES = 1_000
 RULES = ("minimum", "one_se")
@@ -66,7 +66,8 @@ def lasso(
     >>> path.best("one_se").terms
     ('RD', 'Playoffs')
     """
-    return _fit_path(LASSO, formula, data, folds, seed, repeats, penalties)
+    design, partitions = design_and_folds(formula, data, folds, seed, repeats)
+    return fit_path(LASSO, design, partitions, penalties)
 
 
 def ridge(
@@ -110,19 +111,14 @@ def ridge(
     >>> path.table["df"].round(2).tolist()
     [1.46, 2.56, 3.08]
     """
-    return _fit_path(RIDGE, formula, data, folds, seed, repeats, penalties)
-
-
-def _fit_path(
-    method: Method,
-    formula: str,
-    data: pd.DataFrame,
-    folds: FoldsOption,
-    seed: int,
-    repeats: int,
-    penalties: Penalties | None,
-) -> "ShrinkagePath":
     design, partitions = design_and_folds(formula, data, folds, seed, repeats)
+    return fit_path(RIDGE, design, partitions, penalties)
+
+
+def fit_path(
+    method: Method, design: Design, partitions: list[Folds], penalties: Penalties | None = None
+) -> "ShrinkagePath":
+    """Solve every penalty on all rows, and cross-validate it on each partition."""
     with one_thread():
         problem = Problem(design, method)
         if penalties is None:
@@ -204,7 +200,8 @@ class ShrinkagePath(Plottable):
     @property
     def notes(self) -> tuple[str, ...]:
         found = notes(self.problem)
-        if self.position("minimum") == len(self.penalties) - 1 and self.penalties[-1] > 0:
+        last = len(self.penalties) - 1
+        if last > 0 and self.position("minimum") == last and self.penalties[last] > 0:
             found += ("The smallest penalty has the lowest error. A smaller one may be better.",)
         return found
 
