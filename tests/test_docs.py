@@ -1,9 +1,12 @@
 """The manual's examples run, its links lead somewhere, and it names what is public."""
 
+import inspect
 import re
+import runpy
 from pathlib import Path
 
 import pytest
+from docstring_parser import DocstringStyle, parse
 
 import teachsel as ts
 
@@ -41,10 +44,21 @@ def test_the_public_names_are_those_in_the_docs():
     assert set(re.findall(r"ts\.explore\.(\w+)", gallery)) == set(ts.explore.__all__)
 
 
-def test_every_public_name_has_an_example():
-    for module in (ts, ts.simulate, ts.explore):
-        for name in module.__all__:
-            assert ">>>" in getattr(module, name).__doc__, name
+def test_the_reference_is_what_the_docstrings_say():
+    page = runpy.run_path(str(ROOT / "docs/make_reference.py"))["page"]()
+    assert PAGES[ROOT / "docs/reference.md"] == page, "Run python docs/make_reference.py"
+
+
+@pytest.mark.parametrize("module", [ts, ts.simulate, ts.explore], ids=lambda m: m.__name__)
+def test_every_public_name_has_an_example_and_documents_each_parameter(module):
+    for name in module.__all__:
+        member = getattr(module, name)
+        assert ">>>" in member.__doc__, name
+        if inspect.isfunction(member):
+            docstring = parse(member.__doc__, DocstringStyle.NUMPYDOC)
+            documented = re.findall(r"\w+", " ".join(each.arg_name for each in docstring.params))
+            assert sorted(documented) == sorted(inspect.signature(member).parameters), name
+            assert docstring.returns, name
 
 
 def test_ci_runs_the_readmes_test_command():
