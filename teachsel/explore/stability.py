@@ -11,11 +11,14 @@ from teachsel.explore.experiment import ExperimentExplorer
 from teachsel.explore.frame import Explorer
 from teachsel.explore.markup import Tile
 from teachsel.explore.source import Source, call, literal
-from teachsel.explore.stepwise import DIRECTIONS, RULES
+from teachsel.explore.stepwise import DIRECTIONS
+from teachsel.least_squares.criteria import LABELS
 from teachsel.plots.experiments.stability import HEIGHT, picture
 from teachsel.plots.picture import Picture
+from teachsel.selection.rule import CRITERIA, THRESHOLD
 from teachsel.simulate.stability import Stability, bootstrap
 
+_RULES = {"p": f"p-value {THRESHOLD}", **{name: LABELS[name] for name in CRITERIA}}
 _REPEATS = (20, 50, 100, 150, 200, 300, 400, 500, 750, 1000)
 _SLOW_SECONDS_A_SAMPLE = 0.0005  # on a slower table, the slider acts only when it is let go
 
@@ -36,7 +39,7 @@ def stability(
         The response and the candidate terms. By default it is ``"WP ~ ."``.
     data : pandas.DataFrame, optional
         The table. By default it is ``ts.load("baseball")``.
-    by : {"aic", "bic", "cp", "adj_r2", "p"}
+    by : {"aic", "aicc", "bic", "cp", "adj_r2", "p"}
         The rule of the search. With "p", the threshold is 0.15. A menu.
     direction : {"backward", "forward", "both"}
         The direction of the search. A menu.
@@ -71,7 +74,7 @@ class StabilityExplorer(ExperimentExplorer[Stability]):
     def __init__(self, source: Source, by: str, direction: str, repeats: int, seed: int) -> None:
         self._source = source
         controls = {
-            "by": menu("Rule", {**RULES, "p": "p-value 0.15"}, by),
+            "by": menu("Rule", _RULES, by),
             "direction": menu("Direction", DIRECTIONS, direction),
             "repeats": slider("Bootstrap samples", _REPEATS, repeats),
         }

@@ -1,4 +1,4 @@
-"""What the experiments share: the form of a result, the limits, and two ways to repeat."""
+"""What the experiments share: the form of a result, the limits, and working in batches."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -64,11 +64,3 @@ def in_batches(run: Callable[[range], T], repeats: int, sample_size: int) -> lis
     np.empty(8 * _NUMBERS_IN_A_BATCH)
     with one_thread():
         return [run(batch) for batch in counted(batches, "groups of samples")]
-
-
-def repeat(trial: Callable[[np.random.RandomState], T], repeats: int, seed: int) -> list[T]:
-    """Run a trial on one sample at a time, for work that cannot be stacked in arrays."""
-    generator = np.random.RandomState(check_seed(seed))  # the same in every version of NumPy
-    samples = range(check_repeats(repeats))
-    with one_thread():
-        return [trial(generator) for _ in counted(samples, "samples")]

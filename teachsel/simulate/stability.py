@@ -13,8 +13,8 @@ from teachsel.data.load import load
 from teachsel.design.design import Design
 from teachsel.errors import InputError
 from teachsel.least_squares.engine import LeastSquares
-from teachsel.selection.stepwise import search_steps
-from teachsel.selection.walk import Rule, final
+from teachsel.selection.rule import Rule
+from teachsel.selection.stepwise import final, search_steps
 from teachsel.simulate import stacked_stepwise
 from teachsel.simulate.experiment import Experiment, check_seed, in_batches
 
@@ -38,7 +38,7 @@ def stability(
         The response and the candidate terms.
     data : pandas.DataFrame, optional
         The table. By default it is ``ts.load("baseball")``.
-    by : {"aic", "bic", "cp", "adj_r2", "p"}
+    by : {"aic", "aicc", "bic", "cp", "adj_r2", "p"}
         The rule of the search, as in `ts.stepwise`. With "p", the threshold is 0.15.
     direction : {"backward", "forward", "both"}
         The direction of the search, as in `ts.stepwise`.
@@ -68,6 +68,12 @@ def bootstrap(design: Design, by: str, direction: str, seed: int, repeats: int) 
     engine = _with_noise_term(design.engine)
     # One search on the real rows refuses a wrong option, or a search that cannot start.
     rule = replace(search_steps(design, direction, by).rule, max_terms=len(engine.terms))
+    too_large = design.engine.full.n_coefficients + 1 > engine.criteria.most_coefficients(by)
+    if direction == "backward" and too_large:
+        raise InputError(
+            f"{engine.n:,} rows are too few to judge the model with every term and the noise "
+            'column. Offer fewer terms, or use direction="forward".'
+        )
     table = np.column_stack([engine.x, engine.y])
 
     def run(samples: range) -> np.ndarray:

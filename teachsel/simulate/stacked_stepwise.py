@@ -9,7 +9,7 @@ import numpy as np
 
 from teachsel.least_squares.criteria import Criteria, log_p_value, nested_f
 from teachsel.least_squares.engine import LeastSquares
-from teachsel.selection.walk import Rule
+from teachsel.selection.rule import Rule
 from teachsel.simulate import stacked
 
 # Cross-products lose about as many digits as the smallest eigenvalue has leading zeros.

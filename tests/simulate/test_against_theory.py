@@ -197,6 +197,8 @@ def test_samples_that_are_fitted_exactly_are_left_out_or_refused():
     assert len(simulate.stability("y ~ .", cement, direction="forward").chosen) == 200
     with pytest.raises(ts.InputError, match="fits them exactly"):
         simulate.stability("y ~ .", cement[:7], by="cp", direction="forward", repeats=20)
+    with pytest.raises(ts.InputError, match="8 rows are too few"):
+        simulate.stability("y ~ .", cement[:8], by="aicc")
 
 
 def test_the_result_names_the_most_common_model_if_there_is_one():

@@ -174,7 +174,7 @@ def awkward_table():
 
 
 @pytest.mark.parametrize("direction", ["backward", "forward", "both"])
-@pytest.mark.parametrize("by", ["p", "aic", "bic", "cp", "adj_r2"])
+@pytest.mark.parametrize("by", ["p", "aic", "aicc", "bic", "cp", "adj_r2"])
 @pytest.mark.parametrize(
     ("formula", "data"),
     [
