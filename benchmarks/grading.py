@@ -16,8 +16,8 @@ import nbformat
 from nbclient import NotebookClient
 
 from benchmarks.timing import Row
-from teachsel.labs.lab import MIME
-from teachsel.labs.master import ASKING, Master
+from teachsel.labs.receipt import MIME
+from teachsel.marking.master import ASKING, Master
 from teachsel.paths import NOTEBOOKS
 
 CLASS_SIZE = 300

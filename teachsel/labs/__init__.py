@@ -1,14 +1,5 @@
-"""Labs: each student gets their own data, and marking reads answers without running their code."""
+"""What a student's lab notebook imports. The instructor's side is `teachsel.marking`."""
 
-from typing import Any
+from teachsel.labs.lab import Lab
 
 __all__ = ["Lab"]
-
-
-def __getattr__(name: str) -> Any:
-    # Lab needs pandas, and the command line shouldn't wait for that to print its help.
-    if name == "Lab":
-        from teachsel.labs.lab import Lab
-
-        return Lab
-    raise AttributeError(f"module 'teachsel.labs' has no attribute {name!r}")

@@ -3,13 +3,15 @@
 import base64
 import json
 import zlib
-from collections.abc import Sequence
 from dataclasses import asdict
 
+from teachsel.errors import listed
 from teachsel.labs.answers import Question, shown
-from teachsel.labs.lab import Lab
+from teachsel.labs.lab import LONGEST_ECHO, Lab
+from teachsel.labs.receipt import BAD, GOOD, WAITING
 
 PRACTICE_ID = "practice"
+RUBRIC = "Marking:"  # in a model answer, the text from here on is for the marker alone
 
 
 def pack(questions: dict[str, Question]) -> str:
@@ -32,26 +34,22 @@ class Practice(Lab):
         unpacked = json.loads(zlib.decompress(base64.b64decode(key)))
         self._key = {name: Question(**fields) for name, fields in unpacked.items()}
 
-    def finish(self, names: Sequence[str]) -> None:
-        """Say which questions are left."""
-        given = {name: question.answer for name, question in self.questions.items()}
-        left = ", ".join(name for name in names if not self._done(name, given.get(name)))
-        state = f"Still to get right: {left}." if left else "All done."
-        self._say("waiting" if left else "good", f"{state} Save the notebook to keep your work.")
+    def _greeting(self) -> str:
+        return f"{GOOD} Practice copy of {self.name}. Each cell tells you whether you are right."
 
-    def _done(self, name: str, given: object) -> bool:
-        right = self._key[name]
-        return given is not None and (right.kind == "written" or right.judge(given)[0])
+    def _confirmation(self, name: str, question: Question) -> str:
+        key = self._key[name]
+        if key.by_hand:
+            model_answer = shown(key.answer).partition(RUBRIC)[0].strip()
+            return f"{GOOD} {name}: compare yours with this answer. {model_answer}"
+        given = shown(question.answer)[:LONGEST_ECHO]
+        verdict = key.judge(question.answer)
+        if verdict.right:
+            return f"{GOOD} {name}: {given} is right."
+        return f"{BAD} {name}: {given} is not right. {verdict.advice}"
 
-    def _greet(self) -> None:
-        promise = "Each cell tells you whether you are right."
-        self._say("good", f"Practice copy of {self.name}. {promise}")
-
-    def _confirm(self, name: str, question: Question) -> None:
-        right, given = self._key[name], shown(question.answer)[:300]
-        if right.kind == "written":
-            self._say("good", f"{name}: compare yours with this answer. {shown(right.answer)}")
-            return
-        correct, advice = right.judge(question.answer)
-        verdict = "is right." if correct else f"is not right. {advice}"
-        self._say("good" if correct else "bad", f"{name}: {given} {verdict}")
+    def _summary(self, missing: list[str]) -> str:
+        saving = "Save the notebook to keep your work."
+        if missing:
+            return f"{WAITING} Still to get right: {listed(missing, most=len(missing))}. {saving}"
+        return f"{GOOD} All done. {saving}"

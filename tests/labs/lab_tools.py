@@ -7,14 +7,25 @@ from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 
-from teachsel.labs.assign import student_copy
-from teachsel.labs.grade import grade
-from teachsel.labs.lab import MIME
-from teachsel.labs.master import Master
+from teachsel.labs.receipt import MIME
+from teachsel.marking.assign import student_copy
+from teachsel.marking.grade import grade
+from teachsel.marking.master import Master
 
 FROZEN = Path(__file__).parent / "frozen"
 MASTER = FROZEN / "master-v1.ipynb"
+OPENING = 'from teachsel.labs import Lab\nlab = Lab("x", student_id="SECRET", format=1)'
+BEGIN = "### BEGIN SOLUTION"
+END = "### END SOLUTION"
+
+
+def write(folder, *cells, opening=OPENING):
+    """A master of the lab "x"."""
+    cells = [new_code_cell(each) if isinstance(each, str) else each for each in (opening, *cells)]
+    nbformat.write(new_notebook(cells=cells, metadata={"notes": "SECRET"}), folder / "x.ipynb")
+    return folder / "x.ipynb"
 
 
 @cache
@@ -78,11 +89,52 @@ def save_rows(path, rows, separator=",", encoding="utf-8"):
         writer.writerows(rows)
 
 
-def mark(folder, files=None, against=MASTER, source="in", **options):
-    """Hand the files in, mark them, and return the rows of marks.csv by file name."""
+def report(folder, files=None, against=MASTER, source="in", **options):
+    """Hand the files in, mark them, and return what the command says."""
     hand_in(folder, files or {})
-    grade(against, folder / source, folder / "out", **options)
+    sources = [folder / source] if source else []
+    return "\n".join(grade(against, sources, folder / "out", **options))
+
+
+def sheet(folder):
+    """The rows of marks.csv, by file name."""
     return {row["file"]: row for row in rows_of(folder / "out" / "marks.csv")}
+
+
+def mark(folder, files=None, **options):
+    report(folder, files, **options)
+    return sheet(folder)
+
+
+def mark_late(folder, name, content, **options):
+    """Mark one file by itself."""
+    hand_in(folder / "late", {name: content})
+    return mark(folder, source=f"late/in/{name}", **options)
+
+
+def edit(folder, changes, name="marks.csv", by="file", **how):
+    path = folder / "out" / name
+    save_rows(path, [row | changes.get(row[by], {}) for row in rows_of(path)], **how)
+
+
+def page(folder, student):
+    (path,) = (folder / "out" / "feedback").glob(f"{student}-*.html")
+    return path.read_text("utf-8")
+
+
+def overview(folder):
+    return (folder / "out" / "overview.html").read_text("utf-8")
+
+
+def unwritten(student, **instead):
+    """With no written answer to read, the total of 7 is final at once."""
+    return solved(student, Q6=None, **instead)
+
+
+def without_outputs(notebook):
+    for each in notebook["cells"]:
+        each["outputs"] = []
+    return notebook
 
 
 def run_in_kernel(notebook, kernel=None):

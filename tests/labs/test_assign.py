@@ -4,24 +4,19 @@ import shutil
 
 import nbformat
 import pytest
-from lab_tools import MASTER, cell, mark, run_in_kernel, said
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output, new_raw_cell
+from lab_tools import BEGIN, END, MASTER, OPENING, cell, mark, run_in_kernel, said, write
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_cell
 
+import teachsel as ts
 from teachsel.commands.cli import main
 from teachsel.errors import InputError
-from teachsel.labs.assign import assign
-from teachsel.labs.master import Master
+from teachsel.linear.result import Plottable
+from teachsel.marking.assign import assign
+from teachsel.marking.master import Master
+from teachsel.marking.prompts import prompts
 
-OPENING = 'from teachsel.labs import Lab\nlab = Lab("x", student_id="SECRET", format=1)'
-BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 ASK = 'lab.number("Q1", x)'
 QUESTION = f'{BEGIN}\nx = len("SECRET")\n{END}\n{ASK}'
-
-
-def write(folder, *cells, opening=OPENING):
-    cells = [new_code_cell(each) if isinstance(each, str) else each for each in (opening, *cells)]
-    nbformat.write(new_notebook(cells=cells, metadata={"notes": "SECRET"}), folder / "x.ipynb")
-    return folder / "x.ipynb"
 
 
 @pytest.mark.parametrize(
@@ -75,8 +70,10 @@ def test_a_doubtful_marker_fails_the_build(tmp_path, begin, end, kind):
         (f"x = 6\n{ASK}", "must solve it"),
         (f"# answer below\nx = 6\n# answer above\n{ASK}", "must solve it"),
         (f"{BEGIN}\ny = 5\n{END}\nx = 6\n{ASK}", "would already answer Q1"),
-        (f"e = []\nfor k in (1, 2): e.append(k); display(k)\nx = sum(e)\n{ASK}", "never reached"),
-        (f"x = 0\nfor k in (1, 2): x += k; display(k)\nx += 1\n{ASK}", "never reached"),
+        (f"{QUESTION}\nif x < 0: lab.number('Q2', x)", "never reached"),
+        (f"{QUESTION}\nx = lab.carry_forward(x)", "inside ### BEGIN and END MARKING"),
+        ("lab.terms('Q1', ['a'])\nlab.carry_forward(['a'])", "a number or has options"),
+        (f"### BEGIN MARKING\ny = 1\n### END MARKING\n{QUESTION}\nprint(y)", "code uses y"),
         (f"{QUESTION}\nlab.mistake(7, 'One less.')", "inside ### BEGIN and END MARKING"),
         (f"{BEGIN}\nx = 6\n{ASK}\n{END}", "out of the block"),
         (f"{QUESTION}\n{ASK}", "asked twice"),
@@ -84,7 +81,6 @@ def test_a_doubtful_marker_fails_the_build(tmp_path, begin, end, kind):
         (f"x = ...\n{ASK}", "no solution for Q1"),
         (f"x = 'six'\n{ASK}", "Give one number"),
         (f"x = 1 / 0\n{ASK}", "cell 2: ZeroDivisionError"),
-        (f"x = ts.explore.vif().result\n{ASK}", "never reached"),
         (f"import os\nx = int.from_bytes(os.urandom(6))\n{ASK}", "changes from run to run"),
         ("x = = 1", "cell 2"),
         ("x = 1", "asks nothing"),
@@ -116,7 +112,31 @@ def test_a_hidden_function_leaves_its_first_line(tmp_path):
 
 def test_feedback_quotes_a_question_without_its_solution(tmp_path):
     path = write(tmp_path, new_markdown_cell(f"How long?\n{BEGIN}\nSECRET\n{END}"), QUESTION)
-    assert Master(path).prompt("Q1") == "How long?"
+    assert prompts(Master(path)) == {"Q1": "<p>How long?</p>"}
+
+
+def test_feedback_quotes_each_questions_own_words(tmp_path):
+    both = "## Counting\n\n**Q1** (1 point). Is it 2**p or 2**k? **Q2** (2 points). Try `2**p` <b>."
+    cells = [new_markdown_cell(both), new_markdown_cell("A tip."), QUESTION]
+    found = prompts(Master(write(tmp_path, *cells, QUESTION.replace("Q1", "Q2"))))
+    assert found["Q1"] == "<p>Is it 2**p or 2**k?</p>"
+    assert found["Q2"] == "<p>Try <code>2**p</code> &lt;b&gt;.</p>"
+
+
+def test_a_name_that_a_later_cell_needs_gets_a_blank(tmp_path):
+    source = f"{BEGIN}\nmodel = 'SECRET'\nn = 2\nx = len(model)\n{END}\n{ASK}"
+    copy = assign(write(tmp_path, source, "def f(n):\n    return n * model"))
+    lines = nbformat.read(copy, 4).cells[2].source.splitlines()
+    assert [line.split()[0] for line in lines[:-1]] == ["model", "x"]
+
+
+def test_assign_expands_a_pattern_itself(tmp_path, capsys):
+    write(tmp_path, QUESTION)
+    shutil.copy(MASTER, tmp_path / "y.ipynb")
+    assert main(["assign", str(tmp_path / "*.ipynb")]) == 0
+    assert sorted(path.name for path in tmp_path.glob("labs/*")) == ["x.ipynb", "y.ipynb"]
+    assert main(["assign", str(tmp_path / "*.txt")]) == 1
+    assert "There is no file" in capsys.readouterr().err
 
 
 def test_a_master_finds_a_module_beside_it(tmp_path):
@@ -152,11 +172,31 @@ def test_no_solution_survives_in_outputs_metadata_or_attachments(tmp_path):
     nbformat.validate(nbformat.read(copy, 4))
 
 
-def test_marking_skips_what_is_only_for_show(tmp_path):
-    show = "%matplotlib inline\n!false\nfig, ax = plt.subplots()\nax.bar(1, 2)\nmissing.plot()"
-    reuse = 'ax = 2\nlab.number("Q2", ax * x)'
-    questions = Master(write(tmp_path, show, QUESTION, reuse)).questions
-    assert [question.answer for question in questions.values()] == [6, 12]
+@pytest.mark.parametrize(
+    ("source", "answer"),
+    [
+        (
+            "left = [1, 2, 4]\nfor k in (1, 2): display(left); left.remove(k)\nx = sum(left)",
+            4,
+        ),
+        ("x = 0\nfor k in (1, 2): x += k; ts.explore.vif().set(k=k)", 3),
+        ("%matplotlib inline\n!false\n%time x = 5", 5),
+        ("plot = 2\nx = plot + 1", 3),
+        ("import matplotlib.pyplot as plt\nx = plt.hist([1, 1, 9], bins=2)[0][0]\nplt.show()", 2),
+        ("x = len(ts.explore.criteria().result.terms)", 0),
+    ],
+)
+def test_the_key_is_what_the_master_computes(tmp_path, source, answer):
+    path = write(tmp_path, "import teachsel as ts", f"{source}\n{ASK}")
+    assert Master(path).answers("ab1")["Q1"].answer == answer
+
+
+def test_marking_draws_no_picture_and_leaves_the_library_as_it_was(tmp_path):
+    plot = Plottable.plot
+    drawing = "ts.stepwise('y ~ .', ts.load('cement')).plot().savefig('drawn.png')"
+    Master(write(tmp_path, "import teachsel as ts", drawing, "ts.explore.nothing()", QUESTION))
+    assert not (tmp_path / "drawn.png").exists()
+    assert Plottable.plot is plot and not hasattr(ts.explore, "nothing")
 
 
 def test_only_an_untouched_copy_is_replaced(tmp_path, capsys):
@@ -188,5 +228,5 @@ def test_the_practice_copy_says_right_or_wrong_and_cannot_be_handed_in(tmp_path)
     assert lines[1].endswith("is not right. You divided by n.")
     assert lines[2] == "✗ Q1: 1.25 is not right. Try .var()."
     assert lines[3].endswith("is right.")
-    assert "Still to get right: Q2, Q3, Q4, Q5, Q6." in lines[-1]
+    assert "Still to get right: Q2, Q3, Q4, Q5 and Q6." in lines[-1]
     assert mark(tmp_path, {"a.ipynb": notebook})["a.ipynb"]["status"] == "practice copy"

@@ -16,8 +16,8 @@ from lab_tools import cell, mark, run_in_kernel, said, type_id
 
 import teachsel as ts
 from teachsel.labs import Lab
-from teachsel.labs.assign import student_copy
-from teachsel.labs.master import Master
+from teachsel.marking.assign import student_copy
+from teachsel.marking.master import Master
 from teachsel.paths import NOTEBOOKS
 
 BLANK = re.compile(r"(?m)^( *)(\w+ = |return )?\.\.\.  # your code here$")
@@ -163,7 +163,7 @@ def test_right_work_gets_full_marks_and_other_work_does_not(tmp_path, kernel, na
     assert "All are answered" in said(files["right"])[-1]
     assert all(line.startswith("○") for line in said(files["blank"])[1:])
     outputs = [each for one in files["right"].cells for each in one.get("outputs", [])]
-    assert not [each.text for each in outputs if each.get("name") == "stderr"]
+    assert not [each for each in outputs if each.get("name") == "stderr" or "ename" in each]
 
     files["copied"] = json.loads(
         json.dumps(files["right"]).replace('"right', '"copier').replace('\\"right', '\\"copier')

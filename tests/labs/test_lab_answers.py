@@ -8,11 +8,13 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from scipy import stats
 
 from teachsel.errors import InputError
 from teachsel.labs import Lab
 from teachsel.labs.answers import Question
+from teachsel.labs.practice import Practice, pack
 
 ROWS = pd.DataFrame({"row": range(1000)})
 
@@ -81,6 +83,10 @@ def test_a_lab_refuses_to_open(arguments, message):
         ("written", ["\n\n"], "not answered"),
         ("written", ["Two words"], "recorded: 2 words"),
         ("written", ["x" * 30_000], "Shorten it"),
+        ("figure", [..., ""], "○ Q1 is not answered"),
+        ("figure", [None, "Curved."], "✗ Q1 is not complete. Give a matplotlib figure"),
+        ("figure", [Figure().subplots(), ""], "Now write your comment"),
+        ("figure", [Figure().subplots(1, 2), "Curved."], "recorded: a figure and 1 word"),
     ],
 )
 def test_a_cell_says_at_once_whether_the_form_is_right(capsys, kind, arguments, reply):
@@ -93,7 +99,28 @@ def test_the_last_cell_lists_what_is_unanswered(capsys):
     lab.number("Q1", 1.25)
     lab.number("Q2", "many")
     lab.finish(["Q1", "Q2", "Q3"])
-    assert "Still unanswered: Q2 and Q3. Now save" in capsys.readouterr().out
+    *_, first, second, third, summary = capsys.readouterr().out.splitlines()
+    assert first == "✓ Q1 recorded: 1.25"
+    assert second.startswith("✗ Q2 is not recorded") and third.startswith("✗ Q3 has no result")
+    assert "Missing from what you hand in: Q2 and Q3." in summary
+
+
+@pytest.mark.parametrize(
+    "wrap", [lambda x: np.array([x]), np.float64, lambda x: pd.Series([x]), lambda x: np.eye(1) * x]
+)
+def test_a_function_may_return_its_number_in_any_wrapping(wrap):
+    lab = Lab("x", "ab123")
+    lab.function("Q1", wrap, [(1.5,), (2.5,)])
+    given = lab.questions["Q1"].answer
+    assert Question("function", 1, answer=[1.5, 2.5]).judge(given).right
+    assert Question("function", 1, answer=given).judge([1.5, 2.5]).right
+    assert not Question("function", 1, answer=[1.5, 3.5]).judge(given).right
+
+
+def test_a_practice_copy_shows_the_model_answer_without_the_rubric(capsys):
+    key = {"Q1": Question("written", 1, answer="It overfits. Marking: a point for that.")}
+    Practice("x", 1, pack(key)).written("Q1", "No idea.")
+    assert capsys.readouterr().out.endswith("compare yours with this answer. It overfits.\n")
 
 
 def test_a_function_cannot_spoil_its_inputs():
@@ -137,12 +164,12 @@ def test_a_known_mistake_inside_the_tolerance_is_still_a_mistake():
     question = Question("number", 1, answer=0.91256, mistakes=[(0.91247, "Adjusted.")])
     assert question.judge(0.91247) == question.judge(0.912) == (False, "Adjusted.")
     assert question.judge(0.91256)[0] and question.judge(0.913)[0]
-    assert "round along the way" in question.judge(0.91412)[1]
+    assert "round an earlier result" in question.judge(0.91412)[1]
 
 
 @pytest.mark.parametrize(
     ("module", "heavy"),
-    [("teachsel.labs.lab", {"nbformat", "jinja2"}), ("teachsel.labs.commands", {"numpy"})],
+    [("teachsel.labs.lab", {"nbformat", "jinja2"}), ("teachsel.commands.marking", {"numpy"})],
 )
 def test_nothing_heavy_is_loaded_before_it_is_needed(module, heavy):
     check = f"import sys, {module}; print({heavy} & set(sys.modules))"

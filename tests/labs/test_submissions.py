@@ -1,14 +1,36 @@
 """Whatever is handed in gets the right marks, or a status and no score."""
 
 import json
+import os
+import subprocess
+import sys
+import time
 import zipfile
 
+import psutil
 import pytest
-from lab_tools import FROZEN, MASTER, as_bytes, cell, mark, master, output, solved, type_id
+from lab_tools import (
+    FROZEN,
+    MASTER,
+    as_bytes,
+    cell,
+    edit,
+    hand_in,
+    mark,
+    master,
+    output,
+    overview,
+    page,
+    sheet,
+    solved,
+    type_id,
+    without_outputs,
+)
 
 from teachsel.commands.cli import main
 from teachsel.errors import InputError
-from teachsel.labs import marking, submissions
+from teachsel.labs.receipt import MIME
+from teachsel.marking import batch, judging, submissions
 
 FULL = "7"  # of 10: the other three points are for the written answer
 
@@ -19,17 +41,66 @@ def changed(change):
     return notebook
 
 
-def page(folder, student):
-    (path,) = (folder / "out" / "feedback").glob(f"{student}-*.html")
-    return path.read_text("utf-8")
-
-
-def test_a_version_1_master_still_marks_a_version_1_submission(tmp_path, capsys):
-    handed_in = FROZEN / "submission-v1.ipynb"
-    assert main(["grade", str(MASTER), str(handed_in), "--output", str(tmp_path / "out")]) == 0
-    assert "Marking: 1 of 1" in capsys.readouterr().err
-    row = mark(tmp_path, source=handed_in)[handed_in.name]
+@pytest.mark.parametrize("output_type", [MIME, "dropped by an editor"])
+def test_a_version_1_master_still_marks_a_version_1_submission(tmp_path, output_type):
+    content = (FROZEN / "submission-v1.ipynb").read_bytes()
+    row = mark(tmp_path, {"a": content.replace(MIME.encode(), output_type.encode())})["a"]
     assert list(row.values())[1:11] == ["ab123", "marked", "2", "1", "1", "1", "2", "", "", FULL]
+    assert "We have different IDs." in overview(tmp_path)
+
+
+def test_grade_expands_a_pattern_itself_and_suits_an_old_console(tmp_path):
+    hand_in(tmp_path, {"李.ipynb": b"", "b.ipynb": solved("b"), "notes.txt": b""})
+    command = [sys.executable, "-m", "teachsel", "grade", MASTER, "in/*.ipynb", "--output", "out"]
+    console = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert b"?.ipynb: Corrupt" in subprocess.check_output(command, cwd=tmp_path, env=console)
+    assert list(sheet(tmp_path)) == ["b.ipynb", "李.ipynb"]
+    assert main(["grade", str(MASTER), "--output", str(tmp_path / "out")]) == 0
+    assert main(["grade", str(MASTER), "--output", str(tmp_path / "elsewhere")]) == 1
+
+
+def test_no_worker_outlives_a_killed_command(tmp_path):
+    slow = tmp_path / "master.ipynb"
+    pause = "import time; time.sleep(lab.student_id != 'practice'); criterion = "
+    slow.write_text(MASTER.read_text().replace("criterion = ", pause))
+    hand_in(tmp_path, dict.fromkeys(map(str, range(judging.LARGE_CLASS)), solved("a")))
+    command = psutil.Popen([sys.executable, "-m", "teachsel", "grade", slow, "in"], cwd=tmp_path)
+    while command.poll() is None and len(command.children()) < min(2, os.cpu_count()):
+        time.sleep(0.1)
+    workers = command.children(recursive=True)
+    command.kill()
+    command.wait()
+    _, left = psutil.wait_procs(workers, timeout=3)
+    assert workers and all(worker.status() == psutil.STATUS_ZOMBIE for worker in left)
+
+
+def test_a_run_that_stopped_at_an_error_is_held_with_its_essay(tmp_path):
+    notebook = solved("a", Q4=None, Q5=None, Q6=None)
+    cell(notebook, "q4")["outputs"] = [{"output_type": "error", "ename": "NameError"}]
+    essay = cell(notebook, "q6")
+    essay["source"] = "".join(essay["source"]).replace('r"""', 'r"""My own words.')
+    row = mark(tmp_path, {"a": notebook})["a"]
+    assert (row["status"], row["Q1"], row["Q4"], row["total"]) == ("incomplete", "2", "", "")
+    assert "stopped by an error: Q4, Q5, Q6" in row["held because"]
+    assert "My own words." in overview(tmp_path)
+    assert "right answer" not in page(tmp_path, "a")  # the student may yet hand it in again
+
+    edit(tmp_path, {"a": {"release": "yes"}})
+    assert mark(tmp_path)["a"]["held because"] == "To mark by hand: Q6."
+    edit(tmp_path, {"a": {"Q6": "2"}})
+    row = mark(tmp_path)["a"]
+    assert (row["held because"], row["total"]) == ("", "6")
+
+
+def test_work_that_was_never_run_is_held_but_a_question_left_blank_is_not(tmp_path):
+    not_run = solved("a", Q4=None, Q6=None)
+    cell(not_run, "q4")["source"] = 'criterion = "BIC"\nlab.choice("Q4", criterion, [])'
+    revised = solved("c", Q6="First words.")
+    cell(revised, "q6")["source"] = 'why = r"""First words. More."""\nlab.written("Q6", why)'
+    rows = mark(tmp_path, {"a": not_run, "b": solved("b", Q4=None, Q6=None), "c": revised})
+    assert [row["status"] for row in rows.values()] == ["incomplete", "marked", "incomplete"]
+    assert (rows["b"]["total"], rows["b"]["held because"]) == ("6", "")
+    assert "First words. More." in overview(tmp_path)
 
 
 def strip_metadata(notebook):
@@ -86,12 +157,6 @@ def test_marked_as_usual(tmp_path, case):
     assert (row["id"], row["status"], row["total"]) == ("ab1", "marked", FULL)
 
 
-def without_outputs(notebook):
-    for each in notebook["cells"]:
-        each["outputs"] = []
-    return notebook
-
-
 def replaced(student, old, new):
     return as_bytes(solved(student)).replace(old, new)
 
@@ -140,7 +205,7 @@ def test_a_master_that_fails_for_one_id_stops_only_that_file(tmp_path):
 def test_a_large_class_is_marked_as_a_small_one_is(tmp_path, monkeypatch):
     files = {"a": solved("a", Q1=0.5), "b": b"", "c": solved("c"), "d": solved("d", Q4="AIC")}
     in_one_process = mark(tmp_path, files)
-    monkeypatch.setattr(marking, "LARGE_CLASS", 2)
+    monkeypatch.setattr(judging, "LARGE_CLASS", 2)
     assert mark(tmp_path) == in_one_process
 
 
@@ -158,7 +223,7 @@ def test_answers_recorded_under_another_id_do_not_count(tmp_path):
         tmp_path, {"pasted": pasted, "rerun": rerun, "z": replaced("friend", b"friend", b"me3")}
     )
     assert (rows["pasted"]["Q4"], rows["pasted"]["total"]) == ("0", "6")
-    assert "another ID" in rows["pasted"]["note"]
+    assert "another ID" in rows["pasted"]["held because"]
     assert (rows["rerun"]["status"], rows["rerun"]["total"]) == ("ID changed", "")
     assert [rows["z"][name] for name in ("Q1", "Q3", "Q5")] == ["0"] * 3
 
@@ -177,18 +242,14 @@ def test_the_pages_name_mistakes_and_gather_the_writing(tmp_path):
     feedback = page(tmp_path, "a")
     assert "You divided by n." in feedback and "in another order" in feedback
     assert "4 of 10 points" in feedback and "drawn from my ID" not in feedback
-    overview = (tmp_path / "out" / "overview.html").read_text("utf-8")
-    assert (overview.count(" 50%"), overview.count(" 100%\n")) == (2, 3)
-    assert "By luck." in overview and "1 × You divided by n." in overview
+    summary = overview(tmp_path)
+    assert (summary.count(" 50%"), summary.count(" 100%\n")) == (2, 3)
+    assert "By luck." in summary and "1 × You divided by n." in summary
 
 
-def test_marks_that_may_be_no_fault_of_the_student_are_pointed_out(tmp_path):
-    slip = master().answers("c")["Q1"].answer * 29 / 30
-    files = {"a": solved("a", Q1=0.5), "b": replaced("b", b'{"Q4"', b'{"Q9"')}
-    rows = mark(tmp_path, files | {"c": solved("c", Q1=slip)})
-    assert "Were the data the same" in rows["a"]["note"] and "doesn't ask Q9" in rows["b"]["note"]
-    overview = (tmp_path / "out" / "overview.html").read_text("utf-8")
-    assert overview.count('<td class="short">marked<') == 2
+def test_an_answer_to_a_question_that_the_master_lacks_is_a_doubt(tmp_path):
+    rows = mark(tmp_path, {"b": replaced("b", b'{"Q4"', b'{"Q9"')})
+    assert "doesn't ask Q9" in rows["b"]["held because"]
 
 
 def test_a_replaced_file_leaves_no_feedback_page(tmp_path):
@@ -240,7 +301,7 @@ def test_marking_the_folder_that_holds_the_master_and_the_marks(tmp_path):
 
 
 def test_a_batch_that_cannot_be_marked_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(submissions, "MOST_FILES", 2)
+    monkeypatch.setattr(batch, "MOST_FILES", 2)
     (tmp_path / "empty").mkdir()
     (tmp_path / "cut.zip").write_bytes(b"PK")
     causes = {"in": "over 2 files", "empty": "no files", "cut.zip": "whole zip", "x": "no folder"}

@@ -1,0 +1,93 @@
+"""The HTML pages: feedback for each student, and an overview for the instructor."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader
+from markupsafe import escape
+
+from teachsel.errors import listed
+from teachsel.labs.answers import shown
+from teachsel.marking.judging import Mark
+from teachsel.marking.marksheet import Marksheet
+from teachsel.marking.master import Master
+from teachsel.marking.prompts import prompts
+from teachsel.marking.report import needs_attention
+from teachsel.marking.rows import Row
+from teachsel.marking.spreadsheet import to_cell, to_number
+from teachsel.marking.submissions import MARKED, digest
+
+
+@dataclass
+class _Tally:
+    """How one question went."""
+
+    n_right: int
+    n_followed: int
+    n_blank: int
+    mistakes: list[tuple[str, int]]
+
+
+def write_pages(folder: Path, master: Master, sheet: Marksheet) -> None:
+    """Write overview.html, and a page in feedback/ for each row."""
+    (folder / "feedback").mkdir(exist_ok=True)
+    out_of = sum(master.points.values())
+    shared = {"master": master, "prompts": prompts(master), "out_of": out_of}
+    pages = {_page_of(row) for row in sheet.rows}
+    for row in [*sheet.rows, *sheet.merged]:
+        before = row.as_read
+        earlier = _page(before.get("file", ""), before.get("id", ""), before.get("status", ""))
+        if before and earlier not in pages:  # this student's page has a new name
+            (folder / earlier).unlink(missing_ok=True)
+    for row in sheet.rows:
+        if not _has_fuller_page(folder, row):
+            _render("feedback.html", folder / _page_of(row), row=row, **shared)
+
+    marked = [row.judgement.marks for row in sheet.rows if row.judgement and row.judgement.marks]
+    tallies = {name: _tally([marks[name] for marks in marked]) for name in master.questions}
+    summary = {"rows": sheet.rows, "tallies": tallies, "n_marked": len(marked)}
+    _render("overview.html", folder / "overview.html", **summary, **shared)
+
+
+def _tally(marks: list[Mark]) -> _Tally:
+    recognised = Counter(mark.advice for mark in marks if mark.question.recognises(mark.advice))
+    with_points = [mark for mark in marks if mark.points]
+    n_followed = sum(mark.followed is not None for mark in with_points)
+    n_blank = sum(mark.given is None for mark in marks)
+    return _Tally(len(with_points) - n_followed, n_followed, n_blank, recognised.most_common(1))
+
+
+def _has_fuller_page(folder: Path, row: Row) -> bool:
+    """Without the answers, only a page of points can be made. An older one that is true stays."""
+    path = folder / _page_of(row)
+    if row.judgement or row.status != MARKED or needs_attention(row) or not path.exists():
+        return False
+    page = path.read_text("utf-8")
+    was_held = "Not final" in page or "before the written" in page
+    has_comment = escape(row.cell("comment")) in page
+    return f"<b>{to_cell(row.total)} of" in page and has_comment and was_held == bool(row.held)
+
+
+def _page_of(row: Row) -> str:
+    return _page(row.file, row.id, row.status)
+
+
+def _page(file: str, student_id: str, status: str) -> str:
+    """A path of plain letters and digits that no other row's page has."""
+    whose = student_id if status in (MARKED, "") and student_id else file
+    words = re.findall("[a-z0-9]+", whose.lower()) or ["id"]
+    return f"feedback/{'-'.join(words)[:60]}-{digest(whose)}.html"
+
+
+def _render(template: str, path: Path, **values: object) -> None:
+    page = _TEMPLATES.get_template(template).render(values)
+    path.write_text(page, "utf-8", errors="replace")
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("teachsel.marking"), autoescape=True, trim_blocks=True
+)
+_TEMPLATES.filters.update(shown=shown, number=to_number, listed=listed, page=_page_of)
+_TEMPLATES.tests.update(in_need_of_attention=needs_attention)

@@ -1,0 +1,113 @@
+"""gradebook.csv, the file to upload, and gradebook.json, which lists the marks ever put in it."""
+
+import json
+from pathlib import Path
+from typing import TypedDict
+
+from teachsel.marking.gradebook import Gradebook
+from teachsel.marking.holds import TYPED_IN_UPLOAD
+from teachsel.marking.rows import Row
+from teachsel.marking.spreadsheet import read_table, replace_file, to_cell, to_number, write_table
+from teachsel.marking.submissions import digest
+
+
+class _Past(TypedDict):
+    wrote: list[float]  # the marks put in uploads, the latest last
+    export: str  # the score in the latest export
+
+
+class Upload:
+    """The marks to upload. Knowing the earlier ones tells our scores in an export from others'."""
+
+    def __init__(self, path: Path, gradebook: Gradebook, encoding: str | None) -> None:
+        self.path = path
+        self.gradebook = gradebook
+        self._last = read_table(path, encoding)[0] if path.exists() else []
+        self._log = path.with_suffix(".json")
+        self._history: dict[str, _Past] = {}
+        if self._log.exists():
+            self._history = json.loads(self._log.read_bytes())
+        gradebook.written = {key: self._past(key)["wrote"] for key in gradebook.students}
+
+    def move_typed_marks(self, rows: list[Row]) -> list[str]:
+        """Move any mark typed into the last upload to the sheet's rows, and say so."""
+        book = self.gradebook
+        notes = []
+        for key, cell in self._typed_marks().items():
+            owners = [r for r in rows if book.find(r.file, r.id, r.cell("gradebook id"))[0] == key]
+            if not owners:
+                owners = [Row(book.students[key][0], typed={"gradebook id": key})]
+                rows += owners
+            owners[0].typed[TYPED_IN_UPLOAD] = cell
+            mark = to_number(cell)
+            if mark is not None:
+                # With these decimals, scaling the total gives the typed mark back.
+                owners[0].typed.setdefault("total", to_cell(mark / book.scale, decimals=4))
+            notes.append(
+                f"Moved to marks.csv: {cell}, typed in gradebook.csv for {owners[0].name}."
+            )
+        return notes
+
+    def write(self, rows: list[Row]) -> list[str]:
+        """Write the final marks, and return what the instructor should know about them."""
+        book = self.gradebook
+        final = [row for row in rows if row.gradebook_key and not row.held]
+        marks = {row.gradebook_key: book.scaled(row.total or 0) for row in final}
+        table = book.upload(marks)
+        notes = self._keep_other_columns(table[0])
+        # Canvas compares the first heading letter by letter, so it gets no byte-order mark.
+        encoding = "utf-8" if book.is_canvas else "utf-8-sig"
+        write_table(self.path, table, book.export.separator, encoding)
+        for key in book.students:
+            past = self._past(key)
+            past["export"] = book.score(key)
+            score = to_number(past["export"])
+            if score in past["wrote"]:  # that upload has arrived, so earlier ones never will
+                del past["wrote"][: past["wrote"].index(score)]
+            if key in marks and past["wrote"][-1:] != [marks[key]]:
+                past["wrote"].append(marks[key])
+        replace_file(self._log, json.dumps(self._history).encode())
+
+        scale = f"out of {book.out_of:g} points, since the export gives no maximum"
+        if to_number(book.maximum):
+            scale = f"scaled from {book.out_of:g} to {book.maximum} points"
+        notes.append(
+            f"gradebook.csv has {len(marks)} of {len(book.students)} students under "
+            f"{book.column!r}, {scale}. It goes by {book.export.file}, read on {book.export.date}."
+        )
+        for row in final:
+            mark = marks[row.gradebook_key]
+            if row.in_gradebook and to_number(row.in_gradebook) != mark:
+                notes.append(f"  {row.name}: uploading replaces {row.in_gradebook} with {mark:g}.")
+        notes += [
+            f"  {row.name}: final, but not in the gradebook. Type its gradebook id in marks.csv."
+            for row in rows
+            if not row.held and not row.gradebook_key
+        ]
+        return notes
+
+    def _past(self, key: str) -> _Past:
+        name = f"{self.gradebook.column}/{key}"
+        return self._history.setdefault(name, {"wrote": [], "export": ""})
+
+    def _typed_marks(self) -> dict[str, str]:
+        book = self.gradebook
+        typed = {}
+        for line in self._last[1:] if self._log.exists() else []:
+            cells = dict(zip(self._last[0], line, strict=True))
+            key = book.key([cells.get(title, "") for title in book.header])
+            cell = cells.get(book.column, "").strip()
+            if key not in book.students or cell in ("", "-", self._past(key)["export"]):
+                continue
+            if to_number(cell) not in self._past(key)["wrote"][-1:]:
+                typed[key] = cell
+        return typed
+
+    def _keep_other_columns(self, header: list[str]) -> list[str]:
+        """Version 0.1 wrote every column of the export, and kept what people typed in them."""
+        if not self._last or set(self._last[0]) <= set(header):
+            return []
+        content = self.path.read_bytes()
+        copy = self.path.with_name(f"gradebook-{digest(content)}.csv")
+        replace_file(copy, content)
+        return [f"The earlier gradebook.csv had other columns. It is kept as {copy.name}."]
