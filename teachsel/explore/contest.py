@@ -1,26 +1,16 @@
 """Which method predicts best, and when?"""
 
-from typing import Any
-
-import ipywidgets as widgets
-
 from teachsel import digits, simulate
-from teachsel.explore import markup
 from teachsel.explore.controls import slider
+from teachsel.explore.experiment import ExperimentExplorer
 from teachsel.explore.frame import Explorer
 from teachsel.explore.markup import Tile
-from teachsel.explore.source import call
-from teachsel.plots.picture import Picture
 from teachsel.shrinkage.ranking import label
 from teachsel.simulate.contest import N_PREDICTORS, Contest
 
 _R2 = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 _CORRELATIONS = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
-_ROWS = (20, 25, 30, 40, 50, 70, 100, 150, 200, 300)
-_SETUP = (
-    "There are 10 predictors. The real ones share the signal, so a few have large effects and many "
-    "have small effects. All methods get the same 100 samples."
-)
+_SIZES = (20, 25, 30, 40, 50, 70, 100, 150, 200, 300)
 
 
 def contest(
@@ -57,46 +47,27 @@ def contest(
     'ridge'
     """
     simulate.contest(effects, r2, correlation, n, seed, repeats=2)  # refuses bad settings in words
-    return ContestExplorer(effects, r2, correlation, n, seed)
+    controls = {
+        "effects": slider("Real predictors", range(1, N_PREDICTORS + 1), effects),
+        "r2": slider("Signal: true R²", _R2, r2),
+        "correlation": slider("Correlation", _CORRELATIONS, correlation),
+        "n": slider("Sample size, n", _SIZES, n),
+    }
+    return ContestExplorer(simulate.contest, controls, seed)
 
 
-class ContestExplorer(Explorer[Contest]):
+class ContestExplorer(ExperimentExplorer[Contest]):
     question = "Which method predicts best, and when?"
-
-    def __init__(self, effects: int, r2: float, correlation: float, n: int, seed: int) -> None:
-        self.seed = seed
-        controls = {
-            "effects": slider("Real predictors", range(1, N_PREDICTORS + 1), effects),
-            "r2": slider("Signal: true R²", _R2, r2),
-            "correlation": slider("Correlation", _CORRELATIONS, correlation),
-            "n": slider("Rows, n", _ROWS, n),
-        }
-        setup = widgets.HTML(markup.text(_SETUP, "ts-setup"))
-        super().__init__(controls, [*controls.values(), self._resample_button(), setup])
-
-    @property
-    def _options(self) -> dict[str, Any]:
-        values = {name: control.value for name, control in self.controls.items()}
-        return values | {"seed": self.seed}
-
-    def _compute(self) -> Contest:
-        return simulate.contest(**self._options)
+    setup = (
+        "There are 10 predictors. The real ones share the signal: a few large effects, or many "
+        "small ones. All methods get the same 100 samples. Forward stepwise uses AIC. The lasso "
+        "and ridge choose their penalty by cross-validation."
+    )
 
     def _describe(self, result: Contest) -> tuple[str, list[Tile]]:
-        table = result.table
-        winner = result.winner
-        tiles = [
-            Tile(label(name), digits.number(mspe), f"{size:.1f} terms", _tone(name == winner))
-            for name, mspe, size in zip(table.index, table["mspe"], table["size"], strict=True)
-        ]
+        tiles = []
+        for method, row in result.table.iterrows():
+            tone = "good" if method == result.winner else ""
+            terms = f"{row['size']:.1f} terms"
+            tiles.append(Tile(label(str(method)), digits.number(row["mspe"]), terms, tone))
         return result.finding, tiles
-
-    def _picture(self, result: Contest) -> Picture:
-        return result.picture()
-
-    def _code(self) -> str:
-        return call("ts.simulate.contest", **self._options)
-
-
-def _tone(is_winner: bool) -> str:
-    return "good" if is_winner else ""

@@ -11,6 +11,7 @@ import pandas as pd
 from teachsel import digits
 from teachsel.design.design import Design
 from teachsel.errors import InputError, listed
+from teachsel.explore import shrinkage_words as words
 from teachsel.explore.controls import menu, offer, picker, row, show_if
 from teachsel.explore.frame import Explorer
 from teachsel.explore.markup import Tile
@@ -121,8 +122,8 @@ class ShrinkageExplorer(Explorer[ShrunkenModel]):
         self._view = menu("Picture", _VIEWS if has_pair else {"paths": _VIEWS["paths"]}, view)
         self._penalty = picker("Penalty", self._penalty_options(), penalty)
         buttons = [
-            self._button(words, partial(self.set, penalty=rule))
-            for rule, words in _RULE_LABELS.items()
+            self._button(label, partial(self.set, penalty=rule))
+            for rule, label in _RULE_LABELS.items()
         ]
         panel = [self._method, self._penalty, row(*buttons), self._resample_button(), self._view]
 
@@ -196,8 +197,8 @@ class ShrinkageExplorer(Explorer[ShrunkenModel]):
         stops = self._paths.at_stops.penalties.tolist()
         sizes = {rule: self._paths.default.best(rule).penalty for rule in RULES}
         sizes |= {stop: stop for stop in stops}
-        words = _RULE_LABELS | {stop: tick_text(stop) for stop in stops}
-        return {option: words[option] for option in sorted(sizes, key=sizes.__getitem__)}
+        labels = _RULE_LABELS | {stop: tick_text(stop) for stop in stops}
+        return {option: labels[option] for option in sorted(sizes, key=sizes.__getitem__)}
 
     def _compute(self) -> ShrunkenModel:
         if self._shows_contours:
@@ -226,7 +227,7 @@ class ShrinkageExplorer(Explorer[ShrunkenModel]):
         n_slopes = f"{np.count_nonzero(model.slopes)} of {len(model.slopes)}"
         tiles = [
             Tile("Penalty", digits.number(model.penalty, 3), model.problem.method.name, "model"),
-            Tile("Slopes not 0", n_slopes, _penalised_sum(model), "model"),
+            Tile("Slopes not 0", n_slopes, words.penalised_sum(model), "model"),
             Tile("Training MSE", digits.number(model.sse / model.n), "on all the rows", "model"),
             Tile(
                 "Cross-validated MSPE",
@@ -236,21 +237,9 @@ class ShrinkageExplorer(Explorer[ShrunkenModel]):
             ),
         ]
         if self._shows_contours:
-            return _about_contours(model), tiles
-        return f"{_about_slopes(model)} {self._about_error(model, mspe)}", tiles
-
-    def _about_error(self, model: ShrunkenModel, mspe: float) -> str:
-        if self._penalty.value == "minimum":
-            return "This penalty has the lowest cross-validated error."
-        if self._penalty.value == "one_se":
-            return "This is the largest penalty within one standard error of the minimum."
-        path = self._paths.default
-        lowest = path.position("minimum")
-        if mspe <= path.mspe[lowest] + path.se[lowest]:
-            return "The error is within one standard error of the minimum."
-        if model.penalty > path.penalties[lowest]:
-            return "The penalty is too large: the model underfits."
-        return "The penalty is too small: the model overfits."
+            return words.about_contours(model), tiles
+        about_error = words.about_error(self._paths.default, model, mspe)
+        return f"{words.about_slopes(model)} {about_error}", tiles
 
     def _picture(self, model: ShrunkenModel) -> Picture:
         path = self._paths.default
@@ -299,7 +288,7 @@ def _round_penalties(penalties: np.ndarray) -> list[float]:
 
 
 def _single_columns(path: ShrinkagePath) -> dict[str, int]:
-    """The terms that are one column, whatever other terms stand beside them, and that vary."""
+    """The position of each term that is one column, is not an interaction and is not constant."""
     engine = path.problem.design.engine
     varies = path.problem.correlations.diagonal() > 0
     terms = path.problem.design.formula.terms
@@ -308,35 +297,3 @@ def _single_columns(path: ShrinkagePath) -> dict[str, int]:
         for term, columns in enumerate(engine.groups)
         if len(columns) == 1 and len(terms[term].factors) == 1 and varies[columns[0]]
     }
-
-
-def _penalised_sum(model: ShrunkenModel) -> str:
-    slopes = model.standardized_slopes
-    if model.problem.method is LASSO:
-        return f"sum of |b|: {digits.number(np.abs(slopes).sum(), 3)}"
-    return f"sum of b²: {digits.number(slopes @ slopes, 3)}"
-
-
-def _about_slopes(model: ShrunkenModel) -> str:
-    n_zeros = np.count_nonzero(model.slopes == 0)
-    if n_zeros == len(model.slopes):
-        return "Every slope is 0, so the model predicts the mean."
-    if model.problem.method is not LASSO:
-        return "Ridge shrinks the slopes towards 0, but the penalty makes none of them exactly 0."
-    if n_zeros == 0:
-        return "The lasso shrinks the slopes, but none is 0 at this penalty."
-    return f"The lasso sets {n_zeros} of the {len(model.slopes)} slopes to exactly 0."
-
-
-def _about_contours(model: ShrunkenModel) -> str:
-    start = "This model has only two predictors."
-    n_zeros = np.count_nonzero(model.slopes == 0)
-    if n_zeros == 2:
-        return f"{start} At this penalty the allowed region is one point, where both slopes are 0."
-    if model.problem.method is not LASSO:
-        return (
-            f"{start} The lowest SSE in the circle is where a contour touches it. A circle has no "
-            "corners, so that point is almost never on an axis."
-        )
-    where = "a corner, so one slope is exactly 0" if n_zeros else "a side, so neither slope is 0"
-    return f"{start} The lowest SSE in the diamond is where a contour touches it: here at {where}."

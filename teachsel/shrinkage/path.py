@@ -86,16 +86,8 @@ def ridge(
 
     Parameters
     ----------
-    formula : str
-        The response and the terms. There may be more columns than rows.
-    data : DataFrame
-        The table.
-    folds : int, str or sequence, default 10
-        As in `cross_validate`. Each fold is standardised with its own training rows.
-    seed : int, default 0
-        Chooses the folds. The same seed gives the same folds as `cross_validate`.
-    repeats : int, default 1
-        The number of times to cross-validate, with new folds each time.
+    formula, data, folds, seed, repeats
+        As in `lasso`.
     penalties : sequence of float, optional
         The penalties to try. By default there are 100, equally spaced on a log scale from 1,000
         down to 0.0001.

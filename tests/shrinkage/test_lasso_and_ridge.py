@@ -176,6 +176,12 @@ def test_prediction_needs_only_the_columns_that_stayed():
     assert_allclose(ts.lasso("y ~ .", CEMENT).at(99).predict(new), CEMENT.y.mean())
 
 
+def test_an_interaction_keeps_its_columns_when_its_main_effects_leave():
+    path = ts.lasso("W ~ league * OBP + OBP * ERA + league:SLG", TEAMS)
+    for penalty in path.table.index[::10]:
+        assert_allclose(path.at(penalty).predict(TEAMS), path.at(penalty).fitted)
+
+
 def test_a_shrunken_model_shows_no_p_values():
     model = ts.ridge("y ~ .", CEMENT).best("one_se")
     assert model.coefficients.columns.tolist() == ["estimate", "standardized"]
