@@ -144,7 +144,7 @@ def _sentence(model: Model, above: list[str], threshold: float) -> str:
             "so their VIFs are infinite. Untick one term of each equation."
         )
     if not above:
-        return f"No VIF is above {threshold:g}: each term has enough information that the other terms lack."
+        return f"No VIF is above {threshold:g}: each term adds enough information of its own."
     verb = "has a VIF" if len(above) == 1 else "have VIFs"
     return (
         f"{listed(above, 6)} {verb} above {threshold:g}: the other terms give much of the same "

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from teachsel.plots.names import fit, line_height, text_width
 
-_SHORT = 75  # pixels
+_SHORT = 90  # pixels
 _MOST_LINES = 12
 
 

@@ -111,9 +111,10 @@ def _correlations_panel(correlations: np.ndarray, terms: list[str], text_size: f
             negative = values < _CLEARLY_NEGATIVE
             marks.dots(axes, columns[negative], rows[negative], INK, "_", markeredgewidth=1.2)
             return
-        for column, row, value in zip(columns, rows, values, strict=True):
-            look = {"color": "white" if abs(value) > _DARK else INK, "size": SMALLEST_TEXT}
-            axes.text(column, row, digits.fixed(value, 2), ha="center", va="center", **look)
+        for column, row, value in zip(columns.tolist(), rows.tolist(), values, strict=True):
+            ink = "white" if abs(value) > _DARK else INK
+            text = digits.fixed(value, 2)
+            axes.text(column, row, text, color=ink, size=SMALLEST_TEXT, ha="center", va="center")
 
     widest = max((names.text_width(term, text_size) for term in terms), default=0)
     return Panel(
@@ -122,7 +123,7 @@ def _correlations_panel(correlations: np.ndarray, terms: list[str], text_size: f
         x=scales.columns(terms, text_size, upright=widest * len(terms) < _MATRIX_WIDTH),
         y=scales.rows(terms, text_size),
         draw=draw,
-        legend=(Key("positive", POSITIVE, "s"), Key("negative (−)", NEGATIVE, "s")),
+        legend=(Key("r = +1", POSITIVE, "s"), Key("r = −1", NEGATIVE, "s")),
         state=correlations.tobytes(),
     )
 

@@ -38,9 +38,8 @@ def held_out_errors(fit: Fit, folds: Folds) -> tuple[np.ndarray, np.ndarray]:
 def _orthonormal_basis(fit: Fit) -> np.ndarray:
     """The Q for which QQ' is the hat matrix."""
     engine = fit.engine
-    scaled = (engine.x[:, fit.basis] - engine.means[fit.basis]) / engine.scales[fit.basis]
     intercept = np.full(engine.n, 1 / np.sqrt(engine.n))
-    return np.column_stack([intercept, scaled @ fit.inverse])
+    return np.column_stack([intercept, fit.orthonormal(engine.x)])
 
 
 def _errors_of_fold(q: np.ndarray, residuals: np.ndarray) -> np.ndarray:
