@@ -23,7 +23,7 @@ from teachsel.plots.picture import Picture
 from teachsel.plots.scales import tick_text
 from teachsel.shrinkage.model import ShrunkenModel
 from teachsel.shrinkage.path import RULES, ShrinkagePath, check_penalty, fit_path
-from teachsel.shrinkage.penalties import LASSO, METHODS
+from teachsel.shrinkage.penalties import METHODS
 from teachsel.validation.folds import make_folds
 
 _METHOD_LABELS = {"lasso": "Lasso", "ridge": "Ridge"}
@@ -84,7 +84,7 @@ def shrinkage(
 
 @dataclass(frozen=True)
 class Paths:
-    """What one position of every control but the penalty's gives."""
+    """The fitted paths. They stay the same while only the penalty moves."""
 
     settings: tuple[str, tuple[str, ...], int]  # the method, the pair if any, and the seed
     default: ShrinkagePath
@@ -188,9 +188,8 @@ class ShrinkageExplorer(Explorer[ShrunkenModel]):
         method = METHODS[self._method.value]
         default = fit_path(method, design, partitions)
         stops = [*_round_penalties(default.penalties), *self._own_stops]
-        return Paths(
-            (method.name, pair, self.seed), default, fit_path(method, design, partitions, stops)
-        )
+        at_stops = fit_path(method, design, partitions, stops)
+        return Paths((method.name, pair, self.seed), default, at_stops)
 
     def _penalty_options(self) -> dict[float | str, str]:
         """The round penalties and the two choices of cross-validation, smallest first."""

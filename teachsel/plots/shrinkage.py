@@ -14,7 +14,8 @@ from teachsel.plots.style import FAINT, GOOD, HELD_OUT, INK, MODEL, OTHER
 from teachsel.shrinkage.model import ShrunkenModel
 from teachsel.shrinkage.path import ShrinkagePath
 
-HEIGHT = 380
+_ERROR_HEIGHTS = (155, 225)  # pixels: the whole curve, and its magnified part
+HEIGHT = sum(_ERROR_HEIGHTS)
 
 # Close paths are told apart by a marker, which is also written before the name.
 _SYMBOLS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "v": "▼"}
@@ -36,7 +37,7 @@ def picture(path: ShrinkagePath, model: ShrunkenModel | None = None) -> Picture:
     )
     layout = [["slopes", whole.name], ["slopes", magnified.name]]
     panels = [slopes_panel(path, model), whole, magnified]
-    return Picture(panels, alt, (WIDTH, HEIGHT), layout, height_ratios=[2, 3])
+    return Picture(panels, alt, (WIDTH, HEIGHT), layout, height_ratios=_ERROR_HEIGHTS)
 
 
 def slopes_panel(path: ShrinkagePath, model: ShrunkenModel) -> Panel:
