@@ -6,6 +6,7 @@ _PLAIN_MAGNITUDES = range(-5, 9)  # the powers of ten that are written without a
 _SMALLEST_P_VALUE = 0.0001
 _SQUARED_ERRORS = ("mspe", "sse", "press")  # in the response's units, so of any size
 _TOO_LARGE_FOR_DECIMALS = 100_000
+_ROUND_OFF = 1e-12
 
 
 def number(value: float, digits: int = 4, sign: bool = False) -> str:
@@ -16,13 +17,13 @@ def number(value: float, digits: int = 4, sign: bool = False) -> str:
         return "∞" if value > 0 else "−∞"
     if value == 0:
         return fixed(value, 0, sign)
-    magnitude = math.floor(math.log10(abs(value)))
+    plus = "+" if sign else ""
+    mantissa, power = f"{value:{plus}.{digits - 1}e}".split("e")
+    magnitude = int(power)  # after rounding, so that 0.99999 is written like 1
     if magnitude in _PLAIN_MAGNITUDES:
         decimals = max(digits - 1 - magnitude, 0)
         return fixed(value, decimals, sign)
-    plus = "+" if sign else ""
-    mantissa, power = f"{value:{plus}.{digits - 1}e}".split("e")
-    return f"{mantissa}e{int(power)}".replace("-", "−")
+    return f"{mantissa}e{magnitude}".replace("-", "−")
 
 
 def fixed(value: float, decimals: int, sign: bool = False) -> str:
@@ -62,5 +63,12 @@ def count(how_many: int, noun: str) -> str:
 
 
 def percent(share: float) -> str:
-    """95%, or a dash if the share is undefined."""
-    return f"{share:.0%}" if math.isfinite(share) else "–"
+    """95%, or a dash if the share is undefined. Only none is 0%, and only all is 100%."""
+    if not math.isfinite(share):
+        return "–"
+    written = f"{share:.0%}"
+    if written == "0%" and share > _ROUND_OFF:
+        return "<1%"
+    if written == "100%" and share < 1 - _ROUND_OFF:
+        return ">99%"
+    return written

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from teachsel.data.columns import row_name
+from teachsel.data.tables import row_name
 from teachsel.design.design import Design
 from teachsel.errors import listed
 from teachsel.least_squares.engine import Fit

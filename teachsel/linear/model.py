@@ -1,6 +1,7 @@
 """One fitted model, with its numbers under their names."""
 
 from dataclasses import dataclass, replace
+from importlib import import_module
 from typing import TYPE_CHECKING, Literal, NoReturn, overload
 
 import numpy as np
@@ -16,10 +17,12 @@ from teachsel.linear.anova import anova_table
 from teachsel.linear.caveats import coefficient_caveats, row_caveats
 from teachsel.linear.comparable import contains, require_same_response
 from teachsel.linear.intervals import DEFAULT_LEVEL, INTERVALS, prediction_se, t_multiplier
-from teachsel.linear.result import Result
+from teachsel.linear.result import Plottable
 from teachsel.options import check_choice
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
     from statsmodels.regression.linear_model import RegressionResultsWrapper
 
 Interval = Literal["confidence", "prediction"]
@@ -53,7 +56,7 @@ def fit(formula: str, data: pd.DataFrame) -> "Model":
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Model(Result):
+class Model(Plottable):
     """A fitted model. A number that is undefined is NaN, and `notes` says why.
 
     Attributes
@@ -92,6 +95,8 @@ class Model(Result):
     >>> model.terms, model.coefficients["estimate"].round(3).tolist()
     (('x1', 'x2'), [52.577, 1.468, 0.662])
     """
+
+    _picture = "residuals"
 
     design: Design
     solution: Fit
@@ -405,6 +410,64 @@ class Model(Result):
         """
         new = self.design.encode(test, self.solution.terms, response=True)
         return new.mspe(self.solution)
+
+    # Pictures
+
+    def plot(self, panel: str | None = None, ax: "Axes | None" = None) -> "Figure":
+        """The four usual residual plots, with the three most notable rows named in each.
+
+        From 30 rows on, a black curve shows the trend. Past 2,000 rows, an even sample is drawn
+        dark, and pale dots show where all the others lie.
+
+        Parameters
+        ----------
+        panel : {"residuals", "normal", "spread", "leverage"}, optional
+            Draw only one: the residuals against the fitted values, the normal Q–Q plot, the
+            residuals' size against the fitted values, or the residuals against leverage.
+        ax : matplotlib.axes.Axes, optional
+            Draw on these axes: the named panel, or else the first.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+
+        Examples
+        --------
+        >>> import teachsel as ts
+        >>> figure = ts.fit("log(salary) ~ RBI + years", ts.load("salaries")).plot()
+        """
+        return super().plot(panel, ax)
+
+    def plot_added_variables(self, panel: str | None = None, ax: "Axes | None" = None) -> "Figure":
+        """For each term, the parts of the response and of the term that the others don't explain.
+
+        The slope of the line is the term's coefficient, and the two rows that change it most are
+        named. A term of several columns is shown by the change that it makes to the fitted values.
+
+        Parameters
+        ----------
+        panel : str, optional
+            Draw only the term of this name.
+        ax : matplotlib.axes.Axes, optional
+            Draw on these axes: the named term, or else the first.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+
+        Examples
+        --------
+        >>> import teachsel as ts
+        >>> model = ts.fit("log(salary) ~ RBI + years", ts.load("salaries"))
+        >>> len(model.plot_added_variables().axes)
+        2
+        """
+        terms = self.solution.terms
+        if panel is not None:
+            check_choice("term", panel, self.terms)
+            terms = (terms[self.terms.index(panel)],)
+        plots = import_module("teachsel.plots.added_variables")  # late, as in Plottable.picture
+        return plots.picture(self, terms).figure(panel, ax)
 
     # Other models
 

@@ -113,7 +113,7 @@ def test_conventions(convention, values):
         ("mpg ~ factor(cyl) / wt", 6, 155.8888004, -2.192437926, 20.0685267),
         ("mpg ~ factor(cyl) * factor(am)", 6, 239.0591667, -4.825, 20.56666667),
         ("mpg ~ factor(cyl):factor(am)", 6, 239.0591667, None, 20.56666667),
-        ("mpg ~ factor(cyl):wt + factor(am):wt", 5, 216.9245129, None, 19.68546518),
+        ("mpg ~ wt + factor(cyl):wt + factor(am):wt", 5, 216.9245129, None, 19.68546518),
         ("mpg ~ wt + poly(hp, 2)", 4, 159.5174337, 6.899699783, 21.2642649),
         ("mpg ~ poly(hp, 2, raw=T)", 3, 274.6316615, 0.0004208156294, 20.87187107),
         ("log(mpg) ~ log(hp) + I(wt^2)", 3, 0.3688748119, -0.02258028712, 3.038582067),

@@ -1,0 +1,73 @@
+"""The SSE that a model would have without a row, for many rows at once and with no refit.
+
+Leaving out a row with residual e and leverage h lowers SSE by e² / (1 − h). The leverage must be
+clearly below 1.
+"""
+
+import numpy as np
+
+from teachsel.least_squares.fit import Fit
+
+
+def sse_without(fit: Fit, rows: np.ndarray) -> np.ndarray:
+    """For each of the rows, the SSE of the same terms when that row alone is left out."""
+    x = fit.engine.x[rows]
+    residuals = fit.engine.y[rows] - fit.predict(x)
+    return fit.sse - residuals**2 / (1 - fit.leverage_at(x))
+
+
+def neighbours_sse_without(fit: Fit, terms: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """`sse_without` after adding or dropping each of `terms`: a matrix of rows by terms.
+
+    Adding a term of one column adds one unit vector u to the model's orthonormal columns. With
+    c = u'y, the SSE falls by c², the residuals fall by c u, and the leverages rise by u². Dropping
+    it does the opposite. Terms of several columns, and aliased ones, are refitted.
+    """
+    engine = fit.engine
+    in_model = engine.mask(fit.terms)[terms]
+    columns = np.searchsorted(engine.term_of_column, terms)
+    has_formula = (engine.widths[terms] == 1) & ~engine.full.aliased[terms]
+    drops = has_formula & in_model
+    adds = has_formula & ~in_model
+
+    x = engine.x[rows]
+    q = fit.orthonormal(x)
+    residuals = engine.y[rows] - fit.predict(x)
+    leverage = 1 / engine.n + (q**2).sum(axis=1)
+
+    u = np.zeros((len(rows), len(terms)))
+    c = np.zeros(len(terms))
+    if drops.any():
+        u[:, drops], c[drops] = _lost_directions(fit, columns[drops], q)
+    if adds.any():
+        u[:, adds], c[adds] = _new_directions(fit, columns[adds], x)
+    sign = np.where(in_model, -1, 1)
+    new_sse = fit.sse - sign * c**2
+    new_residuals = residuals[:, None] - sign * c * u
+    new_leverage = leverage[:, None] + sign * u**2
+    sse = new_sse - new_residuals**2 / (1 - new_leverage)
+
+    for i in np.flatnonzero(~has_formula):
+        sse[:, i] = sse_without(fit.toggle(terms[i]), rows)
+    return sse
+
+
+def _lost_directions(fit: Fit, columns: np.ndarray, q: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """u and c for columns of the model. A column's row of the inverse points along its u."""
+    positions = np.searchsorted(fit.basis, columns)
+    directions = fit.inverse[positions]
+    lengths = np.linalg.norm(directions, axis=1)
+    u = q @ directions.T / lengths
+    c = fit.weights[positions] / lengths * fit.engine.scales[-1]
+    return u, c
+
+
+def _new_directions(fit: Fit, columns: np.ndarray, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """u and c for other columns. u is the part of the column that the model doesn't explain."""
+    engine = fit.engine
+    weights, unexplained = fit.regress(columns.tolist())
+    lengths = np.linalg.norm(unexplained, axis=0)
+    scaled = (x - engine.means[:-1]) / engine.scales[:-1]
+    u = (scaled[:, columns] - scaled[:, fit.basis] @ weights) / lengths
+    c = engine.r[:, -1] @ unexplained / lengths * engine.scales[-1]
+    return u, c

@@ -1,0 +1,71 @@
+"""Added-variable plots: what each term explains after the other terms have explained their part."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from teachsel import digits
+from teachsel.errors import InputError, listed
+from teachsel.linear.diagnostics import added_variable
+from teachsel.plots import names, scales
+from teachsel.plots.panel import Panel
+from teachsel.plots.picture import Picture, in_rows
+from teachsel.plots.row_marks import RowMarks, largest
+from teachsel.plots.style import INK
+
+if TYPE_CHECKING:
+    from teachsel.linear.model import Model
+
+MAX_PANELS = 100
+_PANEL_WIDTH = 330
+_PANEL_HEIGHT = 260
+_MOST_ACROSS = 3
+_LABEL_WIDTH = 150
+_NAMED_ROWS = 2
+
+
+def picture(model: "Model", terms: Sequence[int]) -> Picture:
+    """A panel for each of these terms of the model."""
+    if not 0 < len(terms) <= MAX_PANELS:
+        raise InputError(
+            f"Added-variable plots take 1 to {MAX_PANELS} terms, but this model has {len(terms)}."
+            ' Fit a model with that many terms, or name one term, as in panel="x".'
+        )
+    rows = RowMarks(model.design.rows)
+    panels = [panel(model, rows, term) for term in terms]
+    across = min(math.ceil(math.sqrt(len(terms))), _MOST_ACROSS)
+    layout = in_rows([each.name for each in panels], across)
+    size = (_PANEL_WIDTH * across, _PANEL_HEIGHT * len(layout))
+    alt = f"Added-variable plots of {listed(model.design.names(terms))}."
+    return Picture(panels, alt, size, layout)
+
+
+def panel(model: "Model", rows: RowMarks, term: int, compact: bool = False) -> Panel:
+    """A `compact` panel has no title, and names only one row."""
+    engine = model.design.engine
+    added = added_variable(model.solution, term)
+    # Leaving out a row changes the slope in proportion to its x times its deleted residual.
+    pull = np.abs(added.x * model.solution.influence.deleted_residuals)
+    notable = largest(pull if model.sse else np.zeros(0), 1 if compact else _NAMED_ROWS)
+
+    def draw(axes: Axes) -> None:
+        rows.dots(axes, added.x, added.y)
+        ends = np.array([added.x.min(), added.x.max()])
+        axes.plot(ends, added.slope * ends, color=INK, linewidth=1.5)
+        rows.name(axes, added.x, added.y, notable)
+
+    name, response = names.fit([engine.names[term], model.design.response], _LABEL_WIDTH)
+    x_label = f"{name} | others"
+    if np.isnan(added.slope):
+        title = "The other terms determine it"
+    elif engine.widths[term] > 1:
+        title = f"{engine.widths[term]} columns together"
+        x_label = f"Effect of {x_label}"
+    else:
+        title = f"Slope {digits.number(added.slope, 3)}"
+    x_scale = scales.spanning(x_label, added.x)
+    y_scale = scales.spanning("y | others" if compact else f"{response} | others", added.y)
+    return Panel(engine.names[term], "" if compact else title, x_scale, y_scale, draw)

@@ -1,0 +1,168 @@
+"""The residual plots that check a model, and each row's influence on it."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from teachsel.linear.diagnostics import normal_quantiles, plotted_residuals, term_values, trend
+from teachsel.plots import marks, names, scales
+from teachsel.plots.panel import Key, Panel
+from teachsel.plots.picture import WIDTH, Picture
+from teachsel.plots.row_marks import RowMarks, largest
+from teachsel.plots.scales import Scale
+from teachsel.plots.style import FAINT, INK, MODEL
+
+if TYPE_CHECKING:
+    from teachsel.linear.model import Model
+
+_HEIGHT = 600
+_LABEL_WIDTH = 270
+_NAMED_ROWS = 3
+_COOKS_CONTOURS = (0.5, 1)
+_STANDARDIZED = "Standardized residual"
+
+
+def picture(model: "Model") -> Picture:
+    """The four usual plots."""
+    rows = RowMarks(model.design.rows)
+    panels = [each(model, rows) for each in (against_fitted, normal, spread, against_leverage)]
+    alt = (
+        f"Four plots of the residuals of {model.formula}: against the fitted values, against "
+        "normal quantiles, their size against the fitted values, and against leverage."
+    )
+    return Picture(panels, alt, (WIDTH, _HEIGHT), [["residuals", "normal"], ["spread", "leverage"]])
+
+
+def against_fitted(model: "Model", rows: RowMarks) -> Panel:
+    """A curve here means that the model lacks a term; a funnel, that the spread is not constant."""
+    residuals = plotted_residuals(model.solution)
+    fitted, x_scale = _fitted(model)
+
+    def draw(axes: Axes) -> None:
+        _reference_line(axes, slope=0)
+        _dots_with_trend(axes, rows, fitted, residuals)
+        rows.name(axes, fitted, residuals, largest(np.abs(residuals), _NAMED_ROWS))
+
+    y_scale = _around_zero("Residual", residuals)
+    return Panel("residuals", "Residuals against fitted", x_scale, y_scale, draw, rows.legend)
+
+
+def against_term(model: "Model", rows: RowMarks, term: int) -> Panel:
+    """A curve here suggests a power or a transformation of the term."""
+    engine = model.design.engine
+    residuals = plotted_residuals(model.solution)
+    x = term_values(model.solution, term)
+    name = engine.names[term]
+    (label,) = names.fit([name if engine.widths[term] == 1 else f"Effect of {name}"], _LABEL_WIDTH)
+
+    def draw(axes: Axes) -> None:
+        _reference_line(axes, slope=0)
+        _dots_with_trend(axes, rows, x, residuals)
+
+    return Panel(name, "", scales.spanning(label, x), _around_zero("Residual", residuals), draw)
+
+
+def normal(model: "Model", rows: RowMarks) -> Panel:
+    """If the errors are normal, the dots lie near the line."""
+    standardized = model.solution.influence.standardized
+    quantiles = normal_quantiles(standardized)
+
+    def draw(axes: Axes) -> None:
+        _reference_line(axes, slope=1)
+        rows.dots(axes, quantiles, standardized)
+        rows.name(axes, quantiles, standardized, largest(np.abs(standardized), _NAMED_ROWS))
+        _say_if_exact(axes, model)
+
+    x_scale = _around_zero("Normal quantile", quantiles)
+    y_scale = _around_zero(_STANDARDIZED, standardized)
+    legend = (Key("normal errors", FAINT, line=":"),)
+    return Panel("normal", "Normal Q–Q", x_scale, y_scale, draw, legend if rows.flag else ())
+
+
+def spread(model: "Model", rows: RowMarks) -> Panel:
+    """If the errors have the same spread everywhere, the trend is flat."""
+    size = np.sqrt(np.abs(model.solution.influence.standardized))
+    fitted, x_scale = _fitted(model)
+
+    def draw(axes: Axes) -> None:
+        _dots_with_trend(axes, rows, fitted, size)
+        rows.name(axes, fitted, size, largest(size, _NAMED_ROWS))
+        _say_if_exact(axes, model)
+
+    y_scale = scales.spanning("√|standardized residual|", size, 0)
+    return Panel("spread", "Spread against fitted", x_scale, y_scale, draw, rows.legend)
+
+
+def against_leverage(model: "Model", rows: RowMarks) -> Panel:
+    """Rows at the right that are far from 0 have the most influence."""
+    influence = model.solution.influence
+    leverage = influence.leverage
+    decides_alone = np.isnan(influence.deleted_residuals) & (model.sse > 0)
+    standardized = np.where(decides_alone, 0, influence.standardized)  # Their residuals are 0.
+    notable = largest(np.where(decides_alone, np.inf, influence.cooks_distance), _NAMED_ROWS)
+    x_scale = scales.spanning("Leverage", leverage, 0)
+    y_scale = _around_zero(_STANDARDIZED, standardized)
+
+    # Cook's distance is r² h / (p (1 − h)), so along a contour r = ±√(distance p (1 − h) / h).
+    h = np.linspace(0, min(x_scale.limits[1], 1), 200)[1:]
+    contours = [np.sqrt(distance * model.p * (1 - h) / h) for distance in _COOKS_CONTOURS]
+    shows_contours = model.sse > 0 and contours[0].min() < y_scale.limits[1]
+
+    def draw(axes: Axes) -> None:
+        _reference_line(axes, slope=0)
+        if shows_contours:
+            lines = np.column_stack([*contours, *np.negative(contours)])
+            axes.plot(h, lines, color=FAINT, linewidth=1, linestyle="--")
+        rows.dots(axes, leverage, standardized)
+        rows.name(axes, leverage, standardized, notable)
+        _say_if_exact(axes, model)
+
+    key = Key("Cook's distance 0.5 and 1", FAINT, line="--")
+    legend = (key,) if shows_contours else rows.legend
+    return Panel("leverage", "Residuals against leverage", x_scale, y_scale, draw, legend)
+
+
+def cooks_distance(model: "Model", rows: RowMarks) -> Panel:
+    """How far the fitted values move when each row is left out."""
+    distance = model.solution.influence.cooks_distance
+    position = np.arange(1.0, model.n + 1)
+    tallest = largest(distance, marks.MOST_POINTS)
+
+    def draw(axes: Axes) -> None:
+        x = position[tallest]
+        marks.segments(axes, x, 0, x, distance[tallest], MODEL, linewidth=0.7, alpha=0.5)
+        rows.dots(axes, position, distance)
+        rows.name(axes, position, distance, tallest[:_NAMED_ROWS])
+        _say_if_exact(axes, model)
+
+    x_scale = scales.whole("Position of the row in the table", 1, model.n)
+    y_scale = scales.spanning("Cook's distance", distance, 0)
+    return Panel("cooks", "Influence of each row", x_scale, y_scale, draw, rows.legend)
+
+
+def _fitted(model: "Model") -> tuple[np.ndarray, Scale]:
+    fitted = model.solution.predict(model.design.engine.x)
+    (label,) = names.fit([f"Fitted {model.design.response}"], _LABEL_WIDTH)
+    return fitted, scales.spanning(label, fitted)
+
+
+def _around_zero(label: str, values: np.ndarray) -> Scale:
+    reach = np.abs(values[np.isfinite(values)]).max(initial=0) or 1
+    return scales.spanning(label, -reach, reach)
+
+
+def _reference_line(axes: Axes, slope: float) -> None:
+    ends = np.array(axes.get_xlim())
+    axes.plot(ends, slope * ends, color=FAINT, linewidth=1, linestyle=":")
+
+
+def _dots_with_trend(axes: Axes, rows: RowMarks, x: np.ndarray, y: np.ndarray) -> None:
+    rows.dots(axes, x, y)
+    axes.plot(*trend(x, y), color=INK, linewidth=1.8)
+
+
+def _say_if_exact(axes: Axes, model: "Model") -> None:
+    if model.sse == 0:
+        words = "The fit is exact,\nso this is undefined."
+        axes.text(0.5, 0.75, words, transform=axes.transAxes, ha="center", va="center")

@@ -1,0 +1,106 @@
+"""The rows that change a search's choice, against a new search without each row."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from naive import problem
+from pytest import approx
+from tables import CEMENT, MIXED
+
+import teachsel as ts
+from teachsel.design.design import Design
+from teachsel.least_squares.downdating import neighbours_sse_without
+from teachsel.selection import sensitivity as module
+from teachsel.selection.sensitivity import METHODS, sensitivity
+
+
+def chosen(formula, data, method, by):
+    if method == "best":
+        return ts.best_subsets(formula, data).best(by)
+    return ts.stepwise(formula, data, direction=method, by=by).model
+
+
+def brute_force(formula, data, method, by):
+    """A choice counts as changed when it gives other fitted values on all the rows."""
+    choice = chosen(formula, data, method, by)
+    changing = []
+    for row in range(len(data)):
+        other = chosen(formula, data.drop(index=data.index[row]), method, by)
+        if other.terms != choice.terms:
+            fitted = ts.fit(other.formula, data).fitted
+            if not np.allclose(fitted, choice.fitted, rtol=0, atol=1e-9):
+                changing.append(row)
+    return changing
+
+
+def check(formula, data, method, by):
+    found = sensitivity(Design(formula, data), method, by)
+    assert found.n_examined == len(data)
+    assert sorted(found.changing_rows) == brute_force(formula, data, method, by)
+    return found
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    ("kind", "by"),
+    [
+        ("correlated", "aicc"),
+        ("suppressors", "bic"),
+        ("categorical", "aic"),
+        ("interactions", "aic"),
+        ("exact", "aic"),
+        ("nested", "bic"),
+        ("near", "aic"),
+    ],
+)
+def test_random_problems(kind, by, method):
+    case = problem(kind, seed=METHODS.index(method), size=6)
+    check(case.formula, case.data.head(30), method, by)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_cement(method):
+    assert len(check("y ~ .", CEMENT, method, "bic").changing_rows) > 0
+
+
+@pytest.mark.parametrize(
+    ("formula", "data"),
+    [
+        ("y ~ .", MIXED.assign(g=MIXED["g"].mask(MIXED.index == 3, "rare"))),
+        ("y ~ .", MIXED.assign(z=MIXED["z"].mask(MIXED.index == 3, 1e9))),
+        ("y ~ .", MIXED.assign(y=MIXED["y"].mask(MIXED.index == 3, 1e9))),
+        ("y ~ .", MIXED.assign(y=MIXED["x"] + MIXED["z"] + (MIXED.index == 3))),
+        ("y ~ bs(z, df=5) + x + k", MIXED[:20]),
+        ("y ~ .", problem("wide", seed=0).data),
+    ],
+    ids=["leverage 1", "typo in x", "typo in y", "exact without it", "spline", "few rows"],
+)
+def test_rows_that_downdating_cannot_judge(formula, data):
+    check(formula, data, "both", "bic")
+
+
+def test_salaries():
+    """Counted once by a new backward search without each of the 353 rows."""
+    found = sensitivity(Design("log(salary) ~ .", ts.load("salaries")), "backward", "bic")
+    assert (len(found.changing_rows), found.n_examined) == (76, 353)
+
+
+def test_past_the_limit_the_most_influential_rows_are_examined(monkeypatch):
+    design = Design("y ~ .", CEMENT)
+    every = sensitivity(design, "backward", "aic")
+    monkeypatch.setattr(module, "MAX_CELLS", 5 * 4)
+    some = sensitivity(design, "backward", "aic")
+    top = pd.Series(every.influence).nlargest(5).index
+    assert some.n_examined == 5
+    assert some.changing_rows.tolist() == [row for row in top if row in every.changing_rows]
+
+
+@pytest.mark.parametrize("kind", ["categorical", "exact", "near"])
+def test_downdating(kind):
+    case = problem(kind, seed=0)
+    engine = Design(case.formula, case.data).engine
+    rows, terms = np.array([7, 2]), np.array(engine.terms)
+    found = neighbours_sse_without(engine.fit([0, 2, 5]), terms, rows)
+    for row, sse in zip(rows, found, strict=True):
+        refit = engine.on_rows(np.arange(engine.n) != row).fit([0, 2, 5])
+        assert sse == approx([refit.toggle(term).sse for term in terms])
