@@ -102,7 +102,7 @@ class FoldsExplorer(Explorer[CrossValidation]):
         self._k = slider("Number of folds, k", stops, k)
 
         ticked = _all_but_labels(source, scheme) if terms is None else terms
-        self._terms = Checklist(self._design, ticked, rows=7)
+        self._terms = Checklist(self._design, ticked, rows=8)
         self._stepper = Stepper()
         self._resample = self._resample_button()
         super().__init__(

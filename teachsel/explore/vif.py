@@ -21,6 +21,7 @@ from teachsel.plots.picture import Picture
 
 _THRESHOLDS = (2, 2.5, 3, 4, 5, 7.5, 10, 20)
 _LARGEST = {"": "the largest VIF"}
+_NO_BREAK = "\N{NO-BREAK SPACE}"  # keeps a slope on one line with its name
 _LONGEST_IN_TILE = 18  # letters of a name
 _PICTURE_AND_EQUATION = 392  # pixels, as is the next
 _LINE_HEIGHT = 18
@@ -176,7 +177,7 @@ def _equation(auxiliary: Auxiliary, model: Model) -> str:
     right = digits.number(auxiliary.intercept, 3)
     for name, slope in auxiliary.slopes.items():
         sign = "−" if slope < 0 else "+"
-        right += f" {sign} {digits.number(abs(slope), 3)} {name}"
+        right += " " + _NO_BREAK.join([sign, digits.number(abs(slope), 3), name])
     return f"Auxiliary regression: {auxiliary.term} ≈ {right}"
 
 

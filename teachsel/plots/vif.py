@@ -15,8 +15,10 @@ from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import HEIGHT, WIDTH, Picture
 from teachsel.plots.style import BAD, GRID, INK, MODEL, NEGATIVE, POSITIVE, SMALLEST_TEXT
 
-_MOST_HEIGHT = 900  # pixels, as are the next three
+_MOST_HEIGHT = 900  # pixels, as are the next five
 _AROUND_THE_ROWS = 82  # for the title, the axis and the legend
+_X_AXIS_HEIGHT = 35
+_ROW_GAP = 2
 _NAME_WIDTH = 180
 _MATRIX_WIDTH = 270
 _ROOM_FOR_NUMBER = 1.25  # the axis runs this far past the longest bar
@@ -27,9 +29,7 @@ _CLEARLY_NEGATIVE = -0.3
 
 def height_for(terms: Sequence[str], most: int = _MOST_HEIGHT) -> int:
     """The height that shows every term's whole name, up to `most` pixels."""
-    full, _ = row_names.full_and_short(terms, numbered=not row_names.are_short(terms))
-    _, name_height = row_names.wrapped(full, _NAME_WIDTH, SMALLEST_TEXT)
-    needed = round(len(terms) * (name_height + 2)) + _AROUND_THE_ROWS
+    needed = round(len(terms) * (_name_height(terms) + _ROW_GAP)) + _AROUND_THE_ROWS
     return min(max(needed, HEIGHT), most)
 
 
@@ -43,13 +43,18 @@ def picture(
     table = inflation.table
     height = height or height_for(list(table.index))
     rows_height = height - _AROUND_THE_ROWS
-    largest = np.argsort(-table["adjusted"].to_numpy(), kind="stable")
-    shown = np.sort(largest[: names.most_rows(rows_height)])
-    terms = list(table.index[shown])
-
     # All the candidate terms decide the layout, so that it stays when an explorer drops some.
-    engine = inflation.model.design.engine
-    numbered = not row_names.are_short(engine.names)
+    candidates = inflation.model.design.engine.names
+    n_rows = _rows_that_fit(candidates, rows_height)
+    numbered = _needs_numbers(candidates, min(n_rows, len(candidates)), rows_height)
+
+    largest = np.argsort(-table["adjusted"].to_numpy(), kind="stable")[:n_rows]
+    title = f"The {n_rows} largest of {len(table)} VIFs"
+    if chosen is not None and chosen not in table.index[largest]:
+        largest[-1] = list(table.index).index(chosen)
+        title = f"{n_rows} of the {len(table)} VIFs"
+    shown = np.sort(largest)
+    terms = list(table.index[shown])
     full, short = row_names.full_and_short(terms, numbered)
     full, text_size = names.fit_rows(full, rows_height, _NAME_WIDTH)
 
@@ -61,13 +66,34 @@ def picture(
         label="VIF per degree of freedom" if (table["df"] > 1).any() else "VIF",
     )
     if len(shown) < len(table):
-        bars = replace(bars, title=f"The {len(shown)} largest of {len(table)} VIFs")
+        bars = replace(bars, title=title)
     correlations = inflation.correlations.to_numpy()[np.ix_(shown, shown)]
     matrix = _correlations_panel(correlations, short, text_size)
 
     above = table.index[table["adjusted"] > threshold]
     alt = f"VIF bars and the correlation matrix. Above {threshold:g}: {listed(above) or 'none'}."
     return Picture([bars, matrix], alt, (WIDTH, height))
+
+
+def _name_height(terms: Sequence[str]) -> float:
+    full, _ = row_names.full_and_short(terms, numbered=not row_names.are_short(terms))
+    _, height = row_names.wrapped(full, _NAME_WIDTH, SMALLEST_TEXT)
+    return height
+
+
+def _rows_that_fit(terms: Sequence[str], height: float) -> int:
+    """Fewer rows with whole names are better than more rows with names that are cut."""
+    name_height = _name_height(terms)
+    if name_height <= names.line_height("A", SMALLEST_TEXT):
+        return names.most_rows(height)
+    return max(int(height / name_height), 1)
+
+
+def _needs_numbers(terms: Sequence[str], n_rows: int, height: float) -> bool:
+    """Whether names along the foot of the correlations would leave too little room."""
+    widest = max((names.text_width(term, SMALLEST_TEXT) for term in terms), default=0)
+    room = height + _X_AXIS_HEIGHT - widest
+    return not row_names.are_short(terms) or n_rows > names.most_rows(room)
 
 
 def _bars_panel(

@@ -141,6 +141,8 @@ def _require_same_response(fitted: Design, fold: Fold) -> None:
 
 def _require_unseen_rows(fitted: Design, fold: Fold) -> None:
     """Rows are recognised by their values, since labels can be repeated or reset."""
+    if fitted.data.equals(fold.train_data):
+        return
     data = fold.design.data
     shared = [name for name in data.columns if name in fitted.data.columns]
     rows = pd.util.hash_pandas_object(data[shared], index=False).to_numpy()
