@@ -7,11 +7,15 @@ Each file in claims/ sees the notebook's variables, and these names:
     press(explorer, label)           click a button
 
 Phrases are f-strings of computed values, so a change to either the words or the numbers fails.
-The cell "teaching" is the lesson's section of docs/teaching.md.
+Two texts are not cells: "teaching" is the lesson's page in docs/lessons, and "NAME-try" is the
+steps that the code cell NAME gives to `try_this`.
 """
 
 import re
 import runpy
+
+import ipywidgets as widgets
+from bs4 import BeautifulSoup
 
 # Code, formulas, link targets and the timing tables hold no results.
 NOT_PROSE = re.compile(r"(?s:```.*?```|\$\$.*?\$\$)|`.*?`|\$.*?\$|\]\(.*?\)|(?m:^\| \d+ \|)")
@@ -37,11 +41,15 @@ def press(explorer, label):
 
 
 def labels(explorer):
-    """The words on an explorer's controls and in its menus."""
+    """The words on an explorer's controls, and the names of its numbers."""
     found = set()
     for widget in parts(explorer.widget):
         found.add(getattr(widget, "description", ""))
         found.update(option[0] for option in getattr(widget, "options", ()))
+        if isinstance(widget, widgets.HTML):
+            found.update(BeautifulSoup(widget.value, "html.parser").stripped_strings)
+        if isinstance(widget, widgets.Play):
+            found.add("Play")
     return found
 
 
@@ -50,18 +58,17 @@ def check(claims, texts, results, variables):
     explorers = {cell: value for cell, value in results.items() if hasattr(value, "controls")}
     for cell, explorer in explorers.items():
         assert explorer.error is None, f"{cell}: {explorer.error}"
-    for cell, text in texts.items():
-        if cell.endswith("-try"):
-            missing = set(re.findall(r"\*\*(.+?)\*\*", text)) - {"Try this."}
-            missing -= labels(explorers[cell.removesuffix("-try")])
-            assert not missing, f"{cell} names controls that its explorer lacks: {missing}"
+    first_labels = {cell: labels(explorer) for cell, explorer in explorers.items()}
 
     flat = {cell: plain(text) for cell, text in texts.items()}
     counts = {cell: [] for cell in texts}
+    faults = []
 
     def says(cell, phrase, holds=True):
-        assert plain(phrase) in flat[cell], f"{cell} should say: {phrase}"
-        assert holds, f"{cell} says what is not so: {phrase}"
+        if plain(phrase) not in flat[cell]:
+            faults.append(f"{cell} should say: {phrase}")
+        if not holds:
+            faults.append(f"{cell} says what is not so: {phrase}")
         counts[cell] += NUMBER.findall(phrase) * flat[cell].count(plain(phrase))
 
     tools = {"says": says, "shown": results.__getitem__, "press": press}
@@ -71,5 +78,13 @@ def check(claims, texts, results, variables):
         numbers = NUMBER.findall(NOT_PROSE.sub(" ", text))
         loose = {n for n in numbers if numbers.count(n) > counts[cell].count(n)}
         loose = {n for n in loose if not NEEDS_NO_CHECK.fullmatch(n)}
-        assert not loose, f"No claim checks {loose} in {cell}"
-    assert all(explorer.error is None for explorer in explorers.values())
+        if loose:
+            faults.append(f"No claim checks {loose} in {cell}")
+    for cell, explorer in explorers.items():
+        assert explorer.error is None, f"{cell}: {explorer.error}"
+        # Some controls appear only after an earlier step.
+        named = set(re.findall("“(.+?)”", texts.get(f"{cell}-try", "")))
+        missing = named - first_labels[cell] - labels(explorer)
+        if missing:
+            faults.append(f"{cell} names controls that its explorer lacks: {missing}")
+    assert not faults, "\n".join(faults)

@@ -1,5 +1,6 @@
 """Each notebook runs once, in a real kernel. prose.py explains how its claims are checked."""
 
+import ast
 import re
 from pathlib import Path
 
@@ -13,7 +14,7 @@ HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 NOTEBOOKS = sorted((ROOT / "notebooks/lessons").glob("*.ipynb"))
 LESSONS = NOTEBOOKS[1:-1]
-TEACHING = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
+LONGEST_STEP = 200  # characters: two lines above an explorer
 
 
 def read(path):
@@ -25,9 +26,18 @@ def prose(path):
 
 
 def teaching(path):
-    """The lesson's section of the instructor's page."""
-    sections = TEACHING.split("\n## ")
-    return next((s for s in sections if s.startswith(f"Lesson {int(path.name[:2])}.")), "")
+    """The instructor's notes on a lesson."""
+    if path not in LESSONS:
+        return ""
+    return (ROOT / "docs/lessons" / f"{path.stem}.md").read_text(encoding="utf-8")
+
+
+def steps(cell):
+    """What a code cell gives to `try_this`."""
+    for node in ast.walk(ast.parse(cell.source)):
+        if isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "try_this":
+            return [ast.literal_eval(argument) for argument in node.args]
+    return []
 
 
 def each(paths):
@@ -39,6 +49,7 @@ def test_it_runs_cleanly_says_what_is_so_and_makes_a_handout(path):
     notebook = read(path)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     texts = prose(path) | {"teaching": teaching(path)}
+    texts |= {f"{cell.id}-try": "\n".join(steps(cell)) for cell in code if steps(cell)}
     check = nbformat.v4.new_code_cell(
         f"""import runpy
 runpy.run_path({str(HERE / "prose.py")!r})["check"](
@@ -57,14 +68,14 @@ runpy.run_path({str(HERE / "prose.py")!r})["check"](
 
     for cell in code:
         for output in cell.outputs:
-            text = output.get("text") or output.data["text/plain"]
+            text = output.get("text") or output.data.get("text/plain", "")
             assert output.get("name") != "stderr", text
             assert not re.search(r"np\.float|\.\d{9}|\bnan\b|<Axes|Text\(|Line2D", text), cell.id
 
     page = BeautifulSoup(handout.as_html(notebook, path), "html.parser")
     for cell in code:
         if re.search(r"ts\.explore\.|\.plot|scatter\(", cell.source):
-            (picture,) = page.find(id=f"cell-id={cell.id}").select("img")
+            picture = page.find(id=f"cell-id={cell.id}").select_one("img")
             assert picture["src"].startswith("data:image/png")
     assert not any("$" in text.text for text in page.select(".jp-RenderedMarkdown"))
 
@@ -86,10 +97,32 @@ def test_it_is_stored_clean_with_slides_and_working_links(path):
             assert (path.parent / target).is_file()
 
 
+@each(NOTEBOOKS)
+def test_predictions_take_one_click_and_explorers_hold_their_steps(path):
+    cells = read(path).cells
+    predictions = [cell for cell in cells if "prediction" in cell.metadata.get("tags", [])]
+    assert predictions or path not in LESSONS
+    assert predictions == [cell for cell in cells if cell.source.startswith("Your prediction")]
+    for cell in predictions:
+        assert cell.cell_type == "raw", cell.id
+        assert cell.source == "Your prediction: ", cell.id
+        assert cell.metadata.slideshow.slide_type == "skip", cell.id
+
+    for cell in cells:
+        assert "double-click" not in cell.source.lower(), cell.id
+        assert "**Try this" not in cell.source or path not in LESSONS, cell.id
+        if "<details>" in cell.source:
+            assert cell.source.startswith("<details>"), cell.id
+        if cell.cell_type == "code" and "ts.explore." in cell.source:
+            assert cell.metadata.get("deletable") is False, cell.id
+            assert 2 <= len(steps(cell)) <= 3 or path not in LESSONS, cell.id
+            assert all(len(step) <= LONGEST_STEP for step in steps(cell)), cell.id
+
+
 def test_the_first_page_links_to_every_lesson_and_lab():
     first = ROOT / "notebooks" / start.FIRST_PAGE
     text = " ".join(prose(first).values())
-    assert len(LESSONS) == 8
+    assert len(LESSONS) == 11
     for path in {*NOTEBOOKS, *(ROOT / "notebooks/labs").glob("*.ipynb")} - {first}:
         assert f"{path.name})" in text
 
@@ -99,7 +132,8 @@ def test_the_plan_covers_each_section_in_fifty_minutes(path):
     cells = prose(path)
     plan = re.findall(r"^\| (\d+) \| (.+?) \|", teaching(path), re.MULTILINE)
     sections = re.findall(r"^## (\d\. .+)", "\n".join(cells.values()), re.MULTILINE)
-    assert [section for _, section in plan] == sections
+    required = [section for section in sections if "(optional)" not in section]
+    assert [section for _, section in plan] == required
     assert sum(int(minutes) for minutes, _ in plan) == 50
     for text in (cells["exercises"], teaching(path)):
         assert re.findall(r"^(\d)\. ", text, re.MULTILINE) == ["1", "2", "3"]
