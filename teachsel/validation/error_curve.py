@@ -12,8 +12,9 @@ from teachsel.least_squares.engine import Fit, LeastSquares, Terms
 from teachsel.linear.model import Model, require_comparable
 from teachsel.linear.result import Plottable
 from teachsel.options import check_choice
-from teachsel.selection.exact.search import greedy_path, search
+from teachsel.selection.exact.search import search
 from teachsel.selection.limits import size_limits
+from teachsel.selection.stepwise import greedy_path
 from teachsel.threads import one_thread
 from teachsel.validation.cross_validation import CrossValidation, validate_methods, validate_model
 from teachsel.validation.folds import FoldsOption, design_and_folds, label_columns, make_folds
@@ -59,13 +60,6 @@ def compare_cv(
         raise InputError('Give a list of formulas, such as ["y ~ a", "y ~ a + b"].')
     exclude = label_columns(data, folds)
     designs = [Design(formula, data, exclude=exclude) for formula in formulas]
-    responses = list(dict.fromkeys(design.response for design in designs))
-    if len(responses) > 1:
-        raise InputError(
-            f"Can't compare models of different responses, {responses[0]} and {responses[1]}: "
-            "their errors are in different units. To compare y with log(y) or sqrt(y), use "
-            "ts.compare_transformations."
-        )
     kept = np.all([design.kept for design in designs], axis=0)
     notes = tuple(dict.fromkeys(note for design in designs for note in design.notes))
     if not kept.any():
