@@ -1,32 +1,40 @@
-"""Walk through a stepwise search."""
+"""Walk through a stepwise search, one move at a time."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import ipywidgets as widgets
 import pandas as pd
 
 from teachsel import digits
-from teachsel.errors import listed
+from teachsel.design.design import Design
+from teachsel.errors import InputError, listed
 from teachsel.explore import markup
-from teachsel.explore.controls import Stepper, menu, slider
+from teachsel.explore.controls import Stepper, menu, offer, row, show_if, slider
 from teachsel.explore.frame import Explorer
+from teachsel.explore.guesses import Guesses
 from teachsel.explore.markup import Tile
 from teachsel.explore.source import Source, call, literal
-from teachsel.least_squares.criteria import LABELS, PENALISED
+from teachsel.least_squares.criteria import LABELS
 from teachsel.least_squares.engine import Fit
+from teachsel.linear.model import Model
 from teachsel.plots import steps
-from teachsel.plots.scene import Scene
-from teachsel.selection.landscape import frontier
-from teachsel.selection.path import Path, count_models
-from teachsel.selection.rule import thresholds
-from teachsel.selection.stepwise import search_steps
+from teachsel.plots.picture import Picture
+from teachsel.selection.columns import cp_note
+from teachsel.selection.frontier import frontier
 from teachsel.selection.moves import Step
+from teachsel.selection.narration import sentence
+from teachsel.selection.path import Path, count_models
+from teachsel.selection.rule import CRITERIA, Rule, why_unused
+from teachsel.selection.step_options import set_up
+from teachsel.selection.stepwise import run
 
 DIRECTIONS = {"forward": "Forward", "backward": "Backward", "both": "Both ways"}
-RULES = {"p": "p-value", **{name: LABELS[name] for name in PENALISED}}
-_LEVELS = (0.001, 0.01, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.5)
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+RULES = {"p": "p-value", **{name: LABELS[name] for name in CRITERIA}}
+_THRESHOLDS = (0.001, 0.01, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.5)
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_MOST_TERMS_TO_WRITE_OUT = 19  # 2²⁰ has too many digits for a tile
 
 
 def stepwise(
@@ -37,164 +45,274 @@ def stepwise(
     enter: float | None = None,
     remove: float | None = None,
     guess_first: bool = False,
-    **limits: Any,
-) -> Explorer:
-    """Step through a search. `limits` are start, keep, min_terms and max_terms. Gives a path.
+    start: str | Sequence[str] | Model | None = None,
+    keep: str | Sequence[str] = (),
+    min_terms: int = 0,
+    max_terms: int | None = None,
+    stop: bool = True,
+) -> Explorer[Path]:
+    """Step through a stepwise search, and see where it misses the best model of a size.
 
+    Back, Next and Play move through the steps. Only the directions, rules and thresholds that
+    have a meaning for the data and the options are offered.
+
+    Parameters
+    ----------
+    formula : str, optional
+        The response and all the terms to offer. The default is "WP ~ ." on the baseball data.
+    data : pandas.DataFrame, optional
+        The table.
+    direction, by, enter, remove
+        The first settings of the controls, as for `ts.stepwise`.
+    guess_first : bool, default False
+        Hide each move until the student has guessed it and pressed Next. "Start again" clears
+        the guesses.
+    start, keep, min_terms, max_terms, stop
+        As for `ts.stepwise`.
+
+    Returns
+    -------
+    Explorer
+        Its `result` is the whole search, as from `ts.stepwise`. Its controls are `direction`,
+        `by`, `enter`, `remove`, `guess_first`, `step` (a position in the result's `story`, so the
+        first is 0) and `guess` (such as "add x4", "drop x4" or "stop").
+
+    Examples
+    --------
     >>> import teachsel as ts
     >>> ts.explore.stepwise("y ~ .", ts.load("cement")).set(step=3).sentence
     'x4 leaves: p = 0.205 is above 0.15.'
     """
-    levels = thresholds(direction, by, enter, remove)
-    return StepwiseExplorer(Source(formula, data), direction, by, levels, guess_first, limits)
+    source = Source(formula, data)
+    design = source.design
+    _, rule = set_up(design, direction, by, enter, remove, start, keep, min_terms, max_terms, stop)
+
+    # The options that no control changes, as the line of Python will show them.
+    fixed: dict[str, Any] = {}
+    if start is not None:
+        names = start.terms if isinstance(start, Model) else start
+        fixed["start"] = design.names(design.with_margins(names))
+    if rule.keep:
+        fixed["keep"] = design.names(rule.keep)
+    if min_terms:
+        fixed["min_terms"] = min_terms
+    if max_terms is not None:
+        fixed["max_terms"] = max_terms
+    if not stop:
+        fixed["stop"] = False
+    return StepwiseExplorer(source, rule, fixed, guess_first)
 
 
-class StepwiseExplorer(Explorer):
+class StepwiseExplorer(Explorer[Path]):
     question = "How does a stepwise search decide, and what does it miss?"
-    picture_size = steps.SIZE
-    details_height = 100
+    picture_height = steps.HEIGHT
+    details_lines = 3
 
     def __init__(
-        self,
-        source: Source,
-        direction: str,
-        by: str,
-        levels: tuple[float, float],
-        guess_first: bool,
-        limits: dict[str, Any],
+        self, source: Source, rule: Rule, fixed: dict[str, Any], guess_first: bool
     ) -> None:
-        self._source, self._design, self._limits = source, source.design, limits
-        self._best, self._exact = frontier(source.design)
-        self._options: dict[str, Any] = {}
-        self._path: Path | None = None
-        self._shown_up_to = -1
-        self._verdicts: dict[int, str] = {}
-        self._stepper = Stepper(self._next)
-        self._guess = widgets.Dropdown(description="Your guess")
-        controls = {
-            "direction": menu("Direction", DIRECTIONS, direction),
-            "by": menu("Rule", RULES, by),
-            "enter": slider("Enter if p is below", _LEVELS, levels[0]),
-            "remove": slider("Remove if p is above", _LEVELS, levels[1]),
-            "guess_first": widgets.Checkbox(guess_first, description="Guess first", indent=False),
+        self._source = source
+        self._design = source.design
+        self._fixed = fixed
+        self._stops = rule.stop
+        self._best, self._exact = frontier(self._design, keep=rule.keep)
+        self._rules = {way: _usable_rules(self._design, way, fixed) for way in DIRECTIONS}
+        self._options: dict[str, Any] = {}  # the settings of the controls behind `_outcome`
+        self._outcome: Path | InputError | None = None
+
+        directions = {way: words for way, words in DIRECTIONS.items() if self._rules[way]}
+        self._direction = menu("Direction", directions, rule.direction)
+        self._by = menu("Rule", RULES, rule.by)
+        self._thresholds = {
+            "enter": slider("Enter if p is below", _THRESHOLDS, rule.enter),
+            "remove": slider("Remove if p is above", _THRESHOLDS, rule.remove),
         }
-        panel = [self._stepper.widget, *controls.values(), self._guess]
-        super().__init__({**controls, "step": self._stepper.position}, panel)
-        self.controls["guess"] = self._guess
+        self._guess_first = widgets.Checkbox(guess_first, description="Guess first", indent=False)
+        self._guesses = Guesses(self._design.engine.names)
+        self._stepper = Stepper(on_next=self._next)
+        settings = {"direction": self._direction, "by": self._by, **self._thresholds}
+        super().__init__(
+            {
+                **settings,
+                "guess_first": self._guess_first,
+                "step": self._stepper.position,
+                "guess": self._guesses.control,
+            },
+            [
+                self._stepper.widget,
+                *settings.values(),
+                row(self._guess_first, self._button("Start again", self._start_again)),
+                self._guesses.control,
+            ],
+        )
+
+    # The step on the screen.
 
     @property
     def _number(self) -> int:
         return self._stepper.position.value
 
-    @property
-    def _step(self) -> Step:
-        return self.result.record[self._number]
+    def _step(self, path: Path) -> Step:
+        return path.record[self._number]
 
-    @property
-    def _hidden(self) -> bool:
-        return self.controls["guess_first"].value and self._number > self._shown_up_to
+    def _is_hidden(self, path: Path) -> bool:
+        return self._guess_first.value and not self._guesses.is_revealed(self._step(path))
 
-    @property
-    def _fit(self) -> Fit:
-        """The model on show: the one after this step's move, unless that is still hidden."""
-        return self.result.record[: self._number + (1 if self._hidden else 2)][-1].fit
+    def _fit(self, path: Path) -> Fit:
+        return steps.models_so_far(path, self._number, self._is_hidden(path))[-1]
+
+    # The controls.
 
     def _next(self) -> None:
         with self._one_refresh():
-            if self.result and self._hidden:
-                self._shown_up_to, guess, step = self._number, self._guess.value, self._step
-                right = guess == (-1 if step.chosen is None else step.chosen)
-                verdict = "Right! " if right else f"You guessed “{self._guess.label}”. "
-                self._verdicts[self._number] = "" if guess is None else verdict
+            if self.result is not None and self._is_hidden(self.result):
+                self._guesses.reveal(self._step(self.result))
             else:
                 self._stepper.move(1)
 
-    def _compute(self) -> Path:
-        direction, by = self.controls["direction"].value, self.controls["by"].value
-        options = {"direction": direction, "by": by}
-        for name, unused in (("enter", "backward"), ("remove", "forward")):
-            self.controls[name].disabled = by != "p" or direction == unused
-            if not self.controls[name].disabled:
-                options[name] = self.controls[name].value
-        if options != self._options or self._path is None:
-            self._options, self._path, self._shown_up_to, self._verdicts = options, None, -1, {}
-            self._path = search_steps(self._design, **options, **self._limits)
-            self._stepper.restart(len(self._path.record) - 1)
-        self._prepare_guess(self._path.record[self._number])
-        return self._path
+    def _start_again(self) -> None:
+        with self._one_refresh():
+            self._guesses.clear()
+            self._stepper.restart(self._stepper.position.max)
 
-    def _prepare_guess(self, step: Step) -> None:
-        """Before the question shows, or a quick answer would be wiped by the new menu."""
-        self._stepper.position.disabled = self.controls["guess_first"].value
-        if self._stepper.position.disabled:
+    def _update_controls(self) -> None:
+        direction = self._direction.value
+        offer(self._by, self._rules[direction])
+        options = {"direction": direction, "by": self._by.value}
+        for name, threshold in self._thresholds.items():
+            is_used = not why_unused(name, direction, self._by.value, self._stops)
+            show_if(threshold, is_used)
+            if is_used:
+                options[name] = threshold.value
+        if options != self._options:
+            self._search(options)
+        self._update_guess()
+
+    def _search(self, options: dict[str, Any]) -> None:
+        """An error waits for `_compute`, since another control may be about to mend it."""
+        same_rule = all(options[name] == self._options.get(name) for name in ("direction", "by"))
+        try:
+            path = run(self._design, *set_up(self._design, **options, **self._fixed))
+        except InputError as error:
+            self._outcome = error
+        else:
+            self._outcome = path
+            keep_place = same_rule and not self._guess_first.value
+            self._resize_stepper(len(path.record) - 1, keep_place)
+        self._options = options
+        self._guesses.clear()
+
+    def _resize_stepper(self, last: int, keep_place: bool) -> None:
+        """Keeping the place lets a student watch one step, or the end, as a threshold moves."""
+        position = self._stepper.position
+        at_end = 0 < position.value == position.max
+        place = last if at_end else min(position.value, last)
+        self._stepper.restart(last)
+        if keep_place:
+            position.value = place
+
+    def _update_guess(self) -> None:
+        guessing = self._guess_first.value
+        show_if(self._stepper.position, not guessing)  # Play would run past the questions.
+        show_if(self._guesses.control, guessing and isinstance(self._outcome, Path))
+        if not guessing:
+            self._guesses.clear()
+        elif isinstance(self._outcome, Path):
             self._stepper.pause()
-        self._guess.disabled = not self._hidden
-        if self._hidden:
-            moves = ((move, i) for i, move in enumerate(self._moves(step)))
-            self._guess.options = [("(choose)", None), *moves, ("stop", -1)]
-            self._guess.index = 0
+            self._guesses.show(self._step(self._outcome))
+            self._guesses.control.disabled = not self._is_hidden(self._outcome)
 
-    def _moves(self, step: Step) -> list[str]:
-        return [
-            f"{'add' if adds else 'drop'} {self._design.engine.names[term]}"
-            for term, adds in zip(step.moves.terms, step.moves.adds, strict=True)
+    # What is shown.
+
+    def _compute(self) -> Path:
+        if isinstance(self._outcome, InputError):
+            raise self._outcome
+        assert self._outcome is not None
+        return self._outcome
+
+    def _describe(self, path: Path) -> tuple[str, list[Tile]]:
+        step = self._step(path)
+        if self._is_hidden(path):
+            words = "What will the search do now? Choose under “Your guess”, then press Next."
+        else:
+            words = self._guesses.verdict(step) + sentence(step, path.rule)
+
+        fit = self._fit(path)
+        n_terms = len(self._design.engine.terms)
+        score = "adj_r2" if path.rule.by == "p" else path.rule.by
+        tiles = [
+            self._step_tile(path),
+            Tile("Terms in", f"{len(fit.terms)} of {n_terms}", tone="model"),
+            Tile(LABELS[score], digits.score(score, fit.score(score)), tone="model"),
+            self._models_tile(path),
+            self._best_tile(fit),
         ]
+        return words, tiles
 
-    def _describe(self) -> tuple[str, list[Tile]]:
-        path, fit, hidden = self.result, self._fit, self._hidden
-        sentence = self._verdicts.get(self._number, "") + path.story[self._number]
-        if hidden:
-            sentence = "What will the search do now? Choose under “Your guess”, then press Next."
-        terms, guessing = len(self._design.engine.terms), self.controls["guess_first"].value
-        by = "adj_r2" if path.rule.by == "p" else path.rule.by
-        verdict = ("✓ Yes", "", "good") if self._exact else ("Unknown", "", "")
+    def _step_tile(self, path: Path) -> Tile:
+        if self._guess_first.value:  # The number of steps would tell when the search stops.
+            return Tile("Step", f"{self._number + 1}", self._guesses.score())
+        return Tile("Step", f"{self._number + 1} of {len(path.record)}")
+
+    def _models_tile(self, path: Path) -> Tile:
+        n_steps_shown = self._number if self._is_hidden(path) else self._number + 1
+        n_tried = count_models(path.record[0].fit, path.record[:n_steps_shown])
+        n_terms = len(self._design.engine.terms)
+        possible = f"of 2{str(n_terms).translate(_SUPERSCRIPTS)}"
+        if n_terms <= _MOST_TERMS_TO_WRITE_OUT:
+            possible += f" = {2**n_terms:,}"
+        return Tile("Models tried", f"{n_tried:,}", possible)
+
+    def _best_tile(self, fit: Fit) -> Tile:
+        label = "Best of its size?"
         if self._best.better_than(fit):
-            verdict = ("✗ No", "see below", "bad")
-        possible = f"of 2{str(terms).translate(_RAISED)}" + f" = {2**terms:,}" * (terms < 15)
-        return sentence, [
-            Tile("Step", f"{self._number + 1}" + ("" if guessing else f" of {len(path.record)}")),
-            Tile("Terms in", f"{len(fit.terms)} of {terms}", tone="model"),
-            Tile(LABELS[by], digits.score(by, fit.score(by)), tone="model"),
-            Tile(
-                "Models tried",
-                f"{count_models(path.record[0].fit, path.record[: self._number + 1 - hidden]):,}",
-                possible,
-            ),
-            Tile("Best of its size?", *verdict),
-        ]
+            return Tile(label, "✗ No", "see below", "bad")
+        if self._exact:
+            return Tile(label, "✓ Yes", tone="good")
+        return Tile(label, "Unknown", "too many to try")
 
-    def _scene(self) -> Scene:
-        return steps.one_step(self.result, self._best, self._exact, self._number, not self._hidden)
+    def _picture(self, path: Path) -> Picture:
+        return steps.one_step(path, self._best, self._exact, self._number, self._is_hidden(path))
 
     def _code(self) -> str:
-        source = self._source
-        arguments = (literal(source.formula), source.data_code)
-        return call("ts.stepwise", *arguments, **self._options, **self._limits)
+        arguments = (literal(self._source.formula), self._source.data_code)
+        return call("ts.stepwise", *arguments, **self._options, **self._fixed)
 
-    def _details(self) -> str:
-        step, names, fit = self._step, self._design.engine.names, self._fit
-        moves = self._moves(step)
-        chips = [markup.text(names[term], "ts-chip ts-in", "span") for term in fit.terms]
-        chips = [markup.text("In: ", tag="b"), *(chips or ["only the intercept "])]
-        chips += [markup.text(" Out: ", tag="b")] * (len(fit.terms) < len(names))
-        chips += [
-            markup.text(n, "ts-chip", "span") for t, n in enumerate(names) if t not in fit.terms
-        ]
-        lines = [markup.group(chips)]
-        if rival := self._best.better_than(fit):
-            lines.append(markup.text(self._missed(fit, rival), "ts-bad"))
-        if len(moves) > 12 and not self._hidden:  # The picture has no room to name them all.
-            ranked = (f"{moves[i]} {steps.judged_by(self.result, step, i)}" for i in step.ranking())
-            lines.append(markup.text(f"All moves: {'; '.join(ranked)}", "ts-faint"))
-        return "".join(lines)
+    def _details(self, path: Path) -> str:
+        fit = self._fit(path)
+        rival = self._best.better_than(fit)
+        missed = markup.text(self._missed(fit, rival), "ts-bad") if rival else ""
+        return self._terms_in_and_out(fit) + missed
+
+    def _terms_in_and_out(self, fit: Fit) -> str:
+        inside = self._design.names(fit.terms)
+        outside = [name for name in self._design.engine.names if name not in inside]
+        pieces = [markup.text("In: " if inside else "In: only the intercept. ", tag="b")]
+        pieces += [markup.text(name, "ts-chip ts-in", "span") for name in inside]
+        if outside:
+            pieces.append(markup.text(" Out: ", tag="b"))
+            pieces += [markup.text(name, "ts-chip", "span") for name in outside]
+        return markup.group(pieces)
 
     def _missed(self, fit: Fit, rival: Fit) -> str:
-        ours, theirs = (
-            listed(self._design.names(sorted(set(one.terms) - set(other.terms))))
-            for one, other in ((fit, rival), (rival, fit))
+        ours = self._design.names(term for term in fit.terms if term not in rival.terms)
+        theirs = self._design.names(term for term in rival.terms if term not in fit.terms)
+        percent = digits.number(100 * (1 - rival.sse / fit.sse), 2)
+        return (
+            f"A model of this size fits better: with {listed(theirs)} in place of {listed(ours)}, "
+            f"SSE is {percent}% lower."
         )
-        saving = digits.number(100 * (1 - rival.sse / fit.sse), 2)
-        return f"Greed missed: with {theirs} in place of {ours}, SSE would be {saving}% lower."
 
-    def _notes(self) -> Sequence[str]:
-        return self._design.notes
+    def _notes(self, path: Path) -> Sequence[str]:
+        about_cp = [cp_note(self._design)] if path.rule.by == "cp" else []
+        return [*self._design.notes, *about_cp]
+
+
+def _usable_rules(design: Design, direction: str, fixed: dict[str, Any]) -> dict[str, str]:
+    """The rules by which a search in this direction can start."""
+    usable = {}
+    for by, words in RULES.items():
+        with suppress(InputError):
+            set_up(design, direction, by, **fixed)
+            usable[by] = words
+    return usable

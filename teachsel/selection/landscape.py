@@ -1,41 +1,30 @@
-"""The field of candidate models that an explorer shows behind the model in hand."""
+"""The candidate models that the criteria explorer shows behind the current one."""
 
 import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from teachsel.design.design import Design, NewRows
-from teachsel.least_squares.engine import Fit, LeastSquares
-from teachsel.selection.exact.incumbents import Incumbents
-from teachsel.selection.exact.search import complete_search
-from teachsel.selection.stepwise import greedy_path
+from teachsel.least_squares.engine import LeastSquares
+from teachsel.selection.frontier import frontier
 from teachsel.selection.subsets import Subsets
 from teachsel.threads import one_thread
 
-_ALL_UP_TO = 10  # terms; with more, the candidates are sampled
-_SAMPLED = 400
-_PATIENCE = 60_000  # models; nobody should wait long for a backdrop
-
-
-def frontier(design: Design, test: NewRows | None = None) -> tuple[Subsets, bool]:
-    """The best model of each size, and whether that is exact or only the best that was found."""
-    engine = design.engine
-    incumbents = Incumbents(engine, len(engine.terms), nbest=1)
-    exact = complete_search(incumbents, (), budget=6_000_000)
-    if not exact:
-        with one_thread():
-            for direction in ("forward", "backward") if engine.full.sse else ("forward",):
-                for fit in greedy_path(engine, direction, (), incumbents.max_terms):
-                    incumbents.offer_fit(fit)
-    return Subsets.of(design, incumbents, test), exact
+_ALL_UP_TO = 10  # terms. With more, we show a random sample of the models.
+_MAX_SAMPLE = 400
+_MIN_SAMPLE = 10
+_SAMPLE_ENTRIES = 1_500_000  # Wide tables get a smaller sample, since each fit takes longer.
 
 
 @dataclass(frozen=True, eq=False)
 class Landscape:
+    """The best model of each size, and arrays with an entry for each of many other models."""
+
     best: Subsets
-    exact: bool
-    complete: bool  # whether the arrays cover every candidate
+    exact: bool  # False if `best` holds only the best models that were found
+    complete: bool  # whether the arrays cover every model
     size: np.ndarray
     sse: np.ndarray
     n_coefficients: np.ndarray
@@ -46,29 +35,35 @@ class Landscape:
 
     @classmethod
     def survey(cls, design: Design, test: NewRows | None) -> "Landscape":
+        engine = design.engine
         best, exact = frontier(design, test)
-        complete = len(design.engine.terms) <= _ALL_UP_TO
+        complete = len(engine.terms) <= _ALL_UP_TO
+        max_terms = len(best.fits[-1].terms)
+        models = _all_models(engine) if complete else _random_models(engine, max_terms)
         with one_thread():
-            fits = _all(design.engine) if complete else _sample(design.engine, len(best.fits))
-            size, sse, p = zip(
-                *((len(fit.terms), fit.sse, fit.n_coefficients) for fit in fits), strict=True
-            )
-        return cls(best, exact, complete, np.array(size), np.array(sse), np.array(p))
-
-
-def _all(engine: LeastSquares) -> list[Fit]:
-    sizes = range(len(engine.terms) + 1)
-    subsets = (set(terms) for size in sizes for terms in itertools.combinations(engine.terms, size))
-    return [engine.fit(s) for s in subsets if all(engine.margins[term] <= s for term in s)]
-
-
-def _sample(engine: LeastSquares, sizes: int) -> list[Fit]:
-    generator, fits = np.random.RandomState(0), []
-    for draw in range(min(_SAMPLED, 20_000 // len(engine.term_of_column))):
-        terms = set(
-            generator.permutation(len(engine.terms))[
-                : generator.randint(sizes) if draw else 0
-            ].tolist()
+            fits = [engine.fit(terms) for terms in models]
+        return cls(
+            best,
+            exact,
+            complete,
+            size=np.array([len(fit.terms) for fit in fits]),
+            sse=np.array([fit.sse for fit in fits]),
+            n_coefficients=np.array([fit.n_coefficients for fit in fits]),
         )
-        fits.append(engine.fit(terms.union(*(engine.margins[term] for term in terms))))
-    return fits
+
+
+def _all_models(engine: LeastSquares) -> Iterator[set[int]]:
+    for size in range(len(engine.terms) + 1):
+        for terms in map(set, itertools.combinations(engine.terms, size)):
+            if all(engine.margins[term] <= terms for term in terms):
+                yield terms
+
+
+def _random_models(engine: LeastSquares, max_terms: int) -> Iterator[set[int]]:
+    """The model with only the intercept, and then random models of random sizes."""
+    yield set()
+    generator = np.random.RandomState(0)
+    n_models = np.clip(_SAMPLE_ENTRIES // engine.r.size, _MIN_SAMPLE, _MAX_SAMPLE)
+    for size in generator.randint(max_terms + 1, size=n_models - 1):
+        terms = set(generator.permutation(len(engine.terms))[:size].tolist())
+        yield terms.union(*(engine.margins[term] for term in terms))

@@ -62,7 +62,7 @@ class Step:
 def score_moves(fit: Fit, rule: Rule) -> Moves:
     """Try each move that the rule allows from `fit`."""
     engine = fit.engine
-    terms = _movable_terms(fit, rule)
+    terms = movable_terms(fit, rule)
     adds = ~engine.mask(fit.terms)[terms]
     sse, n_coefficients = fit.neighbours(terms)
 
@@ -92,7 +92,7 @@ def score_moves(fit: Fit, rule: Rule) -> Moves:
     return Moves(fit, terms, adds, sse, n_coefficients, f, p_value, merit, bool(too_large.any()))
 
 
-def _movable_terms(fit: Fit, rule: Rule) -> np.ndarray:
+def movable_terms(fit: Fit, rule: Rule) -> np.ndarray:
     """The terms that may enter or leave. By hierarchy, a:b is only in a model with a and b."""
     engine = fit.engine
     in_model = engine.mask(fit.terms)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,9 +13,11 @@ from teachsel.least_squares.engine import Fit
 from teachsel.linear.model import Model
 from teachsel.linear.result import Plottable
 from teachsel.selection.columns import cp_note, criterion_columns
+from teachsel.selection.frontier import frontier
 from teachsel.selection.moves import Step
 from teachsel.selection.narration import sentence
 from teachsel.selection.rule import Rule
+from teachsel.selection.subsets import Subsets
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,6 +97,11 @@ class Path(Plottable):
     @property
     def models_tried(self) -> int:
         return count_models(self.record[0].fit, self.record)
+
+    @cached_property
+    def frontier(self) -> tuple[Subsets, bool]:
+        """The best model of each size, which the picture shows, and whether it is exact."""
+        return frontier(self.design, keep=self.rule.keep)
 
     def _columns(self, number: int, step: Step) -> dict[str, np.ndarray]:
         """One step's part of the table of candidates."""

@@ -9,7 +9,7 @@ import pandas as pd
 
 from teachsel.design.design import Design, NewRows
 from teachsel.errors import InputError
-from teachsel.least_squares.criteria import LABELS, PENALISED
+from teachsel.least_squares.criteria import LABELS
 from teachsel.least_squares.engine import Fit
 from teachsel.linear.model import Model
 from teachsel.linear.result import Plottable
@@ -19,6 +19,7 @@ from teachsel.selection.columns import cp_note, criterion_columns
 from teachsel.selection.exact.incumbents import Incumbents
 from teachsel.selection.exact.search import search
 from teachsel.selection.limits import require_criterion, size_limits
+from teachsel.selection.rule import CRITERIA
 from teachsel.threads import one_thread
 
 MAX_NBEST = 1_000
@@ -207,13 +208,14 @@ class Subsets(Plottable):
 
     @property
     def criteria(self) -> tuple[str, ...]:
-        """The criteria that pictures compare, without any that is undefined here."""
-        names = list(PENALISED)
+        """The criteria in `scores` that can choose a model here."""
+        names = CRITERIA if self.test is None else (*CRITERIA, "mspe")
+        undefined = set()
         if self.design.engine.full.sse == 0:
-            names.remove("cp")
-        if self.test is not None:
-            names.append("mspe")
-        return tuple(names)
+            undefined.add("cp")
+        if self.fits[0].n_coefficients > self.design.engine.criteria.most_coefficients("aicc"):
+            undefined.add("aicc")
+        return tuple(name for name in names if name not in undefined)
 
     def better_than(self, fit: Fit) -> Fit | None:
         """The best model of the same size as `fit`, or None if `fit` is as good."""

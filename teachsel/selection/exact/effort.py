@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-# Work is counted in matrix entries handled, at about 50 million a second. A clock would be
+# Work is counted in matrix entries handled, at about 100 million a second. A clock would be
 # simpler, but then the same search could finish on one computer and give up on another.
-ENTRIES_PER_SECOND = 50_000_000
+ENTRIES_PER_SECOND = 100_000_000
 _ENTRIES_PER_CALL = 15_000  # the time that NumPy's calls take, however small their arrays
 
 

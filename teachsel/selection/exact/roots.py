@@ -14,13 +14,14 @@ from teachsel.selection.exact.effort import Effort
 from teachsel.selection.exact.nodes import Nodes
 
 _MAX_VIF = 1e7  # leaves about nine of a float's sixteen digits
+_PASSES_PER_SPLIT = 10  # A split's fits take about as long as ten passes over the triangle.
 
 
 def roots(engine: LeastSquares, keep: Terms, max_terms: int, effort: Effort) -> Iterator[Nodes]:
     """Nodes whose free terms are safe to update, and which together cover every subset."""
     pending = [(set(keep), engine.full)]  # the fixed terms, and the model with the free ones too
     while pending:
-        effort.spend(n_models=1, n_entries=engine.r.size)
+        effort.spend(n_models=1, n_entries=_PASSES_PER_SPLIT * engine.r.size)
         fixed, fit = pending.pop()
         free = set(fit.terms) - fixed
         collinear = free & _collinear_terms(fit)

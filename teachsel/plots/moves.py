@@ -1,0 +1,206 @@
+"""The moves of a stepwise search as bars: each one's p-value, or its change in the criterion."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from teachsel import digits
+from teachsel.least_squares.criteria import HIGHER_IS_BETTER, LABELS
+from teachsel.plots import marks, names, scales
+from teachsel.plots.panel import Key, Panel
+from teachsel.plots.scales import Scale
+from teachsel.plots.style import GOOD, INK, MODEL, OTHER
+from teachsel.selection.moves import Step
+from teachsel.selection.narration import move_name
+from teachsel.selection.rule import Rule, why_unused
+
+_NAME_WIDTH = 125  # pixels
+_LABEL_SIZE = 9
+_HALF_BAR = 0.36  # of a row
+_FEWEST_ROWS = 4  # so that one or two bars don't fill the panel
+
+_P_SCALE = Scale("p-value", (0, 1), ticks=(0, 0.25, 0.5, 0.75, 1))
+_TINY_P = 0.0001
+_LAST_THRESHOLD_TO_AVOID = 0.3  # A label starts after a threshold's line, if it then still fits.
+
+# The axis reaches this many times the best move's change. One bad move can be 1,000 times that.
+_REACH = 10
+_CUT_BAR_ENDS_AT = 0.9  # of the axis, which leaves room for its arrow
+
+
+class Bar(NamedTuple):
+    """One move of one step."""
+
+    step: Step
+    move: int
+
+    @property
+    def adds(self) -> bool:
+        return bool(self.step.moves.adds[self.move])
+
+    @property
+    def is_chosen(self) -> bool:
+        return self.move == self.step.chosen
+
+    @property
+    def merit(self) -> float:
+        return float(self.step.moves.merit[self.move])
+
+    @property
+    def is_redundant(self) -> bool:
+        return bool(self.step.moves.df[self.move] == 0)
+
+
+def panel(bars: Sequence[Bar], rule: Rule, title: str, height: float, n_rows: int = 0) -> Panel:
+    """A bar for each move, in a panel that has `height` pixels for at least `n_rows` rows."""
+    rows = _rows(bars, height, n_rows)
+    if rule.by == "p":
+        return _p_value_panel(bars, rule, title, rows)
+    return _criterion_panel(bars, rule.by, title, rows)
+
+
+def hidden_panel(bars: Sequence[Bar], title: str, height: float, n_rows: int) -> Panel:
+    """The moves' names without their bars."""
+
+    def draw(axes: Axes) -> None:
+        for row in range(len(bars)):
+            marks.label(axes, 0, row, "?")
+
+    return Panel("moves", title, Scale(ticks=()), _rows(bars, height, n_rows), draw)
+
+
+def _rows(bars: Sequence[Bar], height: float, n_rows: int) -> Scale:
+    labels = [move_name(bar.step.moves, bar.move) for bar in bars]
+    n_rows = max(n_rows, len(bars), _FEWEST_ROWS)
+    used_height = height * max(len(bars), 1) / n_rows
+    scale = scales.rows(*names.fit_rows(labels, used_height, _NAME_WIDTH))
+    return replace(scale, limits=(n_rows - 0.5, -0.5))
+
+
+def _p_value_panel(bars: Sequence[Bar], rule: Rule, title: str, rows: Scale) -> Panel:
+    lines = _threshold_lines(rule)
+    to_avoid = [threshold for threshold, _ in lines if threshold <= _LAST_THRESHOLD_TO_AVOID]
+    p_values = [_p_value(bar) for bar in bars]
+    colors = [_color(bar, rule.stop) for bar in bars]
+
+    def draw(axes: Axes) -> None:
+        _draw_bars(axes, p_values, colors)
+        for threshold, key in lines:
+            axes.axvline(threshold, color=key.color, linestyle=key.line, linewidth=1.3)
+        for row, (bar, p_value) in enumerate(zip(bars, p_values, strict=True)):
+            words = f"{_p_value_text(bar)}  {_outcome(bar, rule.stop)}".strip()
+            if p_value > 0.5:  # There is more room inside the bar than after it.
+                color = INK if colors[row] == OTHER else "white"
+                _label(axes, p_value, row, words, bar, side=-1, color=color)
+            else:
+                _label(axes, max([p_value, *to_avoid]), row, words, bar, side=1)
+
+    return Panel("moves", title, _P_SCALE, rows, draw, legend=tuple(key for _, key in lines))
+
+
+def _threshold_lines(rule: Rule) -> list[tuple[float, Key]]:
+    lines = []
+    if not why_unused("enter", rule.direction, rule.by, rule.stop):
+        lines.append((rule.enter, Key(f"enter if p < {rule.enter:g}", INK, line="--")))
+    if not why_unused("remove", rule.direction, rule.by, rule.stop):
+        lines.append((rule.remove, Key(f"remove if p > {rule.remove:g}", INK, line=":")))
+    return lines
+
+
+def _p_value(bar: Bar) -> float:
+    """A move with no F-test has no bar."""
+    return float(np.nan_to_num(bar.step.moves.p_value[bar.move]))
+
+
+def _p_value_text(bar: Bar) -> str:
+    """Tiny p-values keep their exponent, which shows why one of them is chosen."""
+    p_value = bar.step.moves.p_value[bar.move]
+    if np.isnan(p_value):
+        return _why_unscored(bar)
+    if p_value == 0:
+        return "≈ 0"
+    return digits.number(p_value, 1) if p_value < _TINY_P else digits.p_value(p_value)
+
+
+def _criterion_panel(bars: Sequence[Bar], by: str, title: str, rows: Scale) -> Panel:
+    higher_is_better = by in HIGHER_IS_BETTER
+    merits = np.array([bar.merit for bar in bars])
+    changes = np.where(np.isfinite(merits), merits if higher_is_better else -merits, 0)
+    reach = min(np.abs(changes).max(initial=0), _REACH * _deciding_change(bars, by))
+    left, right = ("worse", "better") if higher_is_better else ("better", "worse")
+    x = scales.spanning(f"← {left}    Change in {LABELS[by]}    {right} →", [-reach, reach])
+
+    edge = _CUT_BAR_ENDS_AT * x.limits[1]
+    is_cut = np.abs(changes) > x.limits[1]
+    ends = np.where(is_cut, np.sign(changes) * edge, changes)
+
+    def draw(axes: Axes) -> None:
+        _draw_bars(axes, ends, [_color(bar) for bar in bars])
+        axes.axvline(0, color=INK, linewidth=1)
+        for marker, side in (("<", -1), (">", 1)):
+            cut_rows = np.flatnonzero(is_cut & (np.sign(changes) == side))
+            tips = np.full(len(cut_rows), side * (edge + x.limits[1]) / 2)
+            marks.dots(axes, tips, cut_rows, INK, marker)
+        for row, (bar, change) in enumerate(zip(bars, changes, strict=True)):
+            words = digits.score(by, change, sign=True)
+            if not np.isfinite(bar.merit):
+                words = _why_unscored(bar)
+            _label(axes, 0, row, words, bar, side=-1 if change > 0 else 1)
+
+    legend = (Key("chosen", MODEL, "s"), Key("also better", GOOD, "s"), Key("worse", OTHER, "s"))
+    return Panel("moves", title, x, rows, draw, legend)
+
+
+def _deciding_change(bars: Sequence[Bar], by: str) -> float:
+    """The size of the best move's change, or the penalty for one coefficient if that is larger."""
+    sizes = [0.0]
+    for step in {bar.step for bar in bars}:
+        fit = step.fit
+        without_one = fit.engine.criteria.value(by, fit.sse, fit.n_coefficients - 1)
+        merits = step.moves.merit[np.isfinite(step.moves.merit)]
+        sizes.append(abs(fit.score(by) - without_one))
+        if len(merits):
+            sizes.append(abs(merits.max()))
+    return float(np.nanmax(sizes))
+
+
+def _why_unscored(bar: Bar) -> str:
+    return "redundant" if bar.is_redundant else "exact fit"
+
+
+def _outcome(bar: Bar, has_threshold: bool) -> str:
+    if bar.is_chosen:
+        return "enters" if bar.adds else "leaves"
+    if not has_threshold:
+        return ""
+    if bar.merit > 0:
+        return "could enter" if bar.adds else "could leave"
+    return "stays out" if bar.adds else "stays in"
+
+
+def _color(bar: Bar, has_threshold: bool = True) -> str:
+    if bar.is_chosen:
+        return MODEL
+    return GOOD if has_threshold and bar.merit > 0 else OTHER
+
+
+def _draw_bars(axes: Axes, ends: ArrayLike, colors: Sequence[str]) -> None:
+    rows = np.arange(len(colors))
+    # The outline keeps a bar in view that is thinner than a pixel.
+    outline = {"edgecolors": colors, "linewidths": 1.5, "clip_on": False, "zorder": 1}
+    marks.boxes(axes, 0, rows - _HALF_BAR, ends, rows + _HALF_BAR, colors, **outline)
+    if len(colors) == 0:
+        axes.text(0.5, 0.5, "No move is possible", ha="center", transform=axes.transAxes)
+
+
+def _label(
+    axes: Axes, x: float, row: int, words: str, bar: Bar, side: int, color: str | None = None
+) -> None:
+    look = {"weight": "bold", "color": MODEL} if bar.is_chosen else {"color": INK}
+    if color is not None:
+        look["color"] = color
+    marks.label(axes, x, row, words, (4 * side, 0), size=_LABEL_SIZE, **look)
