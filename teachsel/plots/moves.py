@@ -1,5 +1,6 @@
 """The moves of a stepwise search as bars: each one's p-value, or its change in the criterion."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -132,7 +133,7 @@ def _criterion_panel(bars: Sequence[Bar], by: str, title: str, rows: Scale) -> P
     changes = np.where(np.isfinite(merits), merits if higher_is_better else -merits, 0)
     reach = min(np.abs(changes).max(initial=0), _REACH * _deciding_change(bars, by))
     left, right = ("worse", "better") if higher_is_better else ("better", "worse")
-    x = scales.spanning(f"← {left}    Change in {LABELS[by]}    {right} →", [-reach, reach])
+    x = _around_zero(f"← {left}   Change in {LABELS[by]}   {right} →", reach)
 
     edge = _CUT_BAR_ENDS_AT * x.limits[1]
     is_cut = np.abs(changes) > x.limits[1]
@@ -153,6 +154,15 @@ def _criterion_panel(bars: Sequence[Bar], by: str, title: str, rows: Scale) -> P
 
     legend = (Key("chosen", MODEL, "s"), Key("also better", GOOD, "s"), Key("worse", OTHER, "s"))
     return Panel("moves", title, x, rows, draw, legend)
+
+
+def _around_zero(label: str, reach: float) -> Scale:
+    """An axis with only three ticks, since more would overlap when they have many decimals."""
+    scale = scales.spanning(label, [-reach, reach])
+    limit = scale.limits[1]
+    unit = 10.0 ** math.floor(math.log10(limit))
+    tick = unit * math.floor(limit / unit)
+    return replace(scale, ticks=(-tick, 0, tick))
 
 
 def _deciding_change(bars: Sequence[Bar], by: str) -> float:

@@ -16,7 +16,7 @@ from teachsel.selection.narration import sentence
 from teachsel.selection.path import Path
 from teachsel.selection.subsets import Subsets
 
-HEIGHT = 365
+HEIGHT = 355
 _LAYOUT = (("moves", "sse"), ("moves", "sse magnified"))
 _HEIGHT_RATIOS = (1, 1.35)  # The lower panel has the axis label and the legend too.
 _AROUND_BARS = 90  # pixels for the title, the axis and the legend
@@ -24,7 +24,7 @@ _ROW_HEIGHT = 22
 _MOST_MOVES_OF_A_STEP = 10
 _MOST_MOVES_OF_A_PATH = 40
 
-_MOST_MARKERS = 14
+_HALF_LEVEL = 0.4  # terms: half the length of the line that marks a size's best SSE
 _SIZES_AHEAD = 2  # The magnified band reaches down to the best model with this many more terms.
 _SIZES_AROUND = 3  # The magnified panel shows this many sizes on each side of the model.
 
@@ -85,15 +85,20 @@ def _sse_panels(fits: Sequence[Fit], best: Subsets, exact: bool) -> tuple[Panel,
     best_sizes, best_sse = _points(best.fits)
     for size, found in zip(sizes, sse, strict=True):  # The search may beat the best found.
         best_sse[(best_sizes == size) & (best_sse > found)] = found
-    misses = [fit for fit in fits if best.better_than(fit)]
+    rivals = [best.better_than(fit) for fit in fits]
+    missed = np.array([rival is not None for rival in rivals])
+    rival_sse = [rival.sse for rival in rivals if rival is not None]
 
     def draw(axes: Axes) -> None:
-        marker = "s" if len(best_sizes) <= _MOST_MARKERS else "none"
-        axes.plot(best_sizes, best_sse, color=GOOD, linewidth=1.6, marker=marker, markersize=4)
+        # Each size has a short level line. Joined points would hide a miss on a steep stretch.
+        left = best_sizes - _HALF_LEVEL
+        right = best_sizes + _HALF_LEVEL
+        marks.segments(axes, left, best_sse, right, best_sse, GOOD, linewidth=2.5)
+        marks.segments(axes, sizes[missed], sse[missed], sizes[missed], rival_sse, BAD)
         axes.plot(sizes, sse, color=MODEL, linewidth=1.3, marker="o", markersize=5, mfc="white")
         marks.dots(axes, sizes[-1], sse[-1], MODEL, markersize=11)
         look = {"markersize": 8, "markeredgecolor": "white", "markeredgewidth": 0.6}
-        marks.dots(axes, *_points(misses), BAD, "X", **look)
+        marks.dots(axes, sizes[missed], sse[missed], BAD, "X", **look)
 
     largest = max(best_sizes.max(), sizes.max())
     whole = Panel(
@@ -117,7 +122,7 @@ def _sse_panels(fits: Sequence[Fit], best: Subsets, exact: bool) -> tuple[Panel,
     )
     legend = (
         Key("search", MODEL, "o", "-", hollow=True),
-        Key("best" if exact else "best found", GOOD, "s", "-"),
+        Key("best" if exact else "best found", GOOD, line="-"),
         Key("not best", BAD, "X"),
     )
     return whole, replace(magnified, x=x, legend=legend)

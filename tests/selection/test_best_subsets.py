@@ -10,6 +10,8 @@ from pytest import approx
 from tables import CARS, CEMENT, refused
 
 import teachsel as ts
+from teachsel.least_squares.engine import Fit
+from teachsel.selection.exact import branch_and_bound
 
 
 def check(case, keep=(), max_terms=None, nbest=1):
@@ -94,3 +96,54 @@ def test_test_error_is_that_of_a_refit(kind):
     errors = [case.held_out_errors(held, lambda _, m=m: m)[held] for m in table["terms"]]
     assert table["mspe"].tolist() == approx(np.mean(np.square(errors), axis=1))
     assert found.best("mspe").mspe(case.data[held]) == approx(table["mspe"].min())
+
+
+@pytest.mark.parametrize("kind", ["correlated", "categorical", "exact"])
+def test_press_is_that_of_leaving_out_each_row(kind):
+    case = problem(kind, seed=2, size=6)
+    found = ts.best_subsets(case.formula, case.data, nbest=2)
+    expected = []
+    for model in found.table["terms"]:
+        x = case.matrix(model)
+        errors = [
+            case.y[row] - x[row] @ np.linalg.lstsq(np.delete(x, row, 0), np.delete(case.y, row))[0]
+            for row in range(case.n)
+        ]
+        expected.append(np.sum(np.square(errors)))
+    assert found.table["press"].tolist() == approx(expected)
+    assert found.best("press").terms == found.table["terms"].iloc[np.argmin(expected)]
+
+
+def test_press_skips_models_with_a_row_of_leverage_one():
+    data = CEMENT.assign(last=[0] * 12 + [1])
+    assert "last" not in ts.best_subsets("y ~ .", data).best("press").terms
+    with refused("leverage 1"):
+        ts.best_subsets("y ~ .", data, keep="last").best("press")
+
+
+def test_press_waits_until_it_is_asked_for_on_many_rows(monkeypatch):
+    data = pd.DataFrame(np.random.RandomState(0).normal(size=(400_000, 3)), columns=["a", "b", "y"])
+    found = ts.best_subsets("y ~ .", data)
+    with monkeypatch.context() as patch:
+        patch.delattr(Fit, "press")
+        assert "It is in .table" in repr(found)
+    assert found.table["press"].notna().all()
+
+
+def test_the_table_names_the_full_model_of_cp():
+    found = ts.best_subsets("mpg ~ wt + hp + am", CARS)
+    assert "Cp uses the full model, which has wt, hp and am." in repr(found)
+
+
+def test_a_few_more_terms_than_rows_are_refused_with_a_size_that_works():
+    noise = pd.DataFrame(np.random.RandomState(0).normal(size=(30, 36))).add_prefix("x")
+    with refused("35 terms on only 30 rows.*max_terms=6"):
+        ts.best_subsets("x0 ~ .", noise)
+    assert ts.best_subsets("x0 ~ .", noise, max_terms=6).table.index[-1] == 6
+
+
+@pytest.mark.parametrize("kind", ["correlated", "categorical", "interactions", "nested"])
+def test_the_answer_does_not_depend_on_the_size_of_a_batch(kind, monkeypatch):
+    monkeypatch.setattr(branch_and_bound, "_FULL_BATCH", 150)
+    monkeypatch.setattr(branch_and_bound, "_PADDED_BATCH", 100)
+    check(problem(kind, seed=5, size=9), nbest=3)

@@ -1,11 +1,13 @@
 """Stepwise search takes the textbook algorithm's steps."""
 
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
 from naive import CRITERIA, problem
 from pytest import approx
-from tables import CEMENT, refused
+from tables import CARS, CEMENT, refused
 
 import teachsel as ts
 
@@ -91,3 +93,58 @@ def test_never_ends_with_a_redundant_term(direction, by):
     case = problem("exact", seed=1)
     model = ts.stepwise(case.formula, case.data, direction=direction, by=by).model
     assert model.p == len(model.terms) + 1 > 1
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ({"direction": "backward", "enter": 0.05}, "enter=0.05.*never adds"),
+        ({"direction": "forward", "remove": 0.01}, "remove=0.01.*never removes"),
+        ({"by": "aic", "remove": 0.01}, "remove=0.01.*no p-values"),
+        ({"by": "bic", "enter": 0.15}, "enter=0.15.*no p-values"),
+        ({"direction": "forward", "stop": False, "enter": 0.1}, "enter=0.1.*stop=False"),
+        ({"direction": "forward", "stop": False, "min_terms": 2}, "Leave out min_terms"),
+        ({"direction": "backward", "stop": False, "max_terms": 2}, "Leave out max_terms"),
+        ({"stop": False}, "would never end"),
+        ({"direction": "forward", "stop": "no"}, "True or False"),
+        ({"enter": True}, "is a p-value"),
+        ({"by": "press"}, "no rule 'press'"),
+    ],
+)
+def test_an_option_with_no_meaning_is_refused(options, reason):
+    with refused(reason):
+        ts.stepwise("y ~ .", CEMENT, **options)
+
+
+@pytest.mark.parametrize("direction", ["forward", "backward"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_whole_path_always_makes_its_best_move(kind, direction):
+    case = problem(kind, seed=2)
+    path = ts.stepwise(case.formula, case.data, direction, by="aic", stop=False)
+    models = [frozenset(model.terms) for model in path.models]
+    assert sorted(map(len, models)) == list(range(len(case.terms) + 1))
+    movable = case.addable if direction == "forward" else case.droppable
+    for model, after in itertools.pairwise(models):
+        others = [model ^ {term} for term in movable(model)]
+        assert after == min(others, key=lambda other: case.loss("aic", other))
+
+
+def test_a_whole_path_ends_at_its_limits_and_mentions_no_threshold():
+    forward = ts.stepwise("y ~ .", CEMENT, "forward", stop=False)
+    assert forward.story[3] == "x3 enters: it is the best move, and p = 0.896."
+    assert len(ts.stepwise("y ~ .", CEMENT, "forward", stop=False, max_terms=2).steps) == 2
+    backward = ts.stepwise("y ~ .", CEMENT, "backward", stop=False, keep="x3")
+    assert backward.model.terms == ("x3",)
+
+
+def test_aicc_never_reaches_a_model_for_which_it_is_undefined():
+    rows = CEMENT.head(6)
+    path = ts.stepwise("y ~ .", rows, "forward", by="aicc", stop=False)
+    assert path.model.p == 3 and "too few rows" in path.stopped
+    with refused("AICc needs at least 3 more rows"):
+        ts.stepwise("y ~ .", rows, "backward", by="aicc")
+
+
+def test_the_table_names_the_full_model_of_cp():
+    path = ts.stepwise("mpg ~ wt + hp + am", CARS)
+    assert "Cp uses the full model, which has wt, hp and am." in repr(path)

@@ -12,7 +12,6 @@ from teachsel.selection.exact.branch_and_bound import branch_and_bound
 from teachsel.selection.exact.effort import ENTRIES_PER_SECOND, Effort, OverBudgetError
 from teachsel.selection.exact.enumeration import enumerate_subsets, most_terms_to_add
 from teachsel.selection.exact.incumbents import Incumbents
-from teachsel.selection.stepwise import greedy_path  # noqa: F401
 from teachsel.threads import one_thread
 
 # The limits of branch and bound.
