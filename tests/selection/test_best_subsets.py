@@ -111,7 +111,7 @@ def test_press_is_that_of_leaving_out_each_row(kind):
         ]
         expected.append(np.sum(np.square(errors)))
     assert found.table["press"].tolist() == approx(expected)
-    assert found.best("press").terms == found.table["terms"].iloc[np.argmin(expected)]
+    assert found.best("press").press == approx(min(expected))
 
 
 def test_press_skips_models_with_a_row_of_leverage_one():

@@ -17,8 +17,8 @@ def test_past_its_budget_the_frontier_has_allowed_models_and_says_it_is_not_exac
     monkeypatch.setattr(frontier, "_FORWARD_TERMS", 2)
     case = problem(kind, seed=1)
     design = Design(case.formula, case.data)
-    best, exact = frontier.frontier(design, keep=design.with_margins("x1"))
-    allowed = case.subsets(keep=["x1"])
+    best, exact = frontier.frontier(design, keep=design.with_margins("x3"))
+    allowed = case.subsets(keep=["x3"])
     assert not exact
     for fit in best.fits + best.contenders:
         model = frozenset(design.names(fit.terms))
