@@ -5,7 +5,10 @@ import sys
 from collections.abc import Sequence
 
 from teachsel.commands import handout, marking, start
+from teachsel.commands.terminal import say
 from teachsel.errors import InputError
+
+_INTERRUPTED = 130  # the exit code that shells expect after Ctrl+C
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -21,7 +24,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return args.run(args) or 0
     except (InputError, OSError) as error:
-        print(f"teachsel: {error}", file=sys.stderr)
+        for line in f"teachsel: {error}".splitlines():
+            say(line, sys.stderr)
         return 1
     except KeyboardInterrupt:
-        return 130
+        return _INTERRUPTED

@@ -1,32 +1,26 @@
-"""`teachsel handout`: run a lesson and write it as HTML, with a picture for each explorer."""
+"""`teachsel handout`: run lessons, and write each as a page to print or as slides."""
 
 import argparse
-import re
 from collections import Counter
 from collections.abc import Collection
-from html import escape, unescape
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import quote, unquote
 
+from teachsel.commands.edition import Edition
+from teachsel.commands.terminal import expanded, say
 from teachsel.errors import InputError
 
 if TYPE_CHECKING:
-    from bs4 import Tag
     from nbformat import NotebookNode
 
-_WIDGET = "application/vnd.jupyter.widget-view+json"
-_FORMULA = re.compile(r"(?<!\\)(\$\$?)(.+?)(?<!\\)\1", re.DOTALL)
 _SECONDS_FOR_A_CELL = 600
 
 
 def add_commands(subparsers: argparse._SubParsersAction) -> None:
     """Declare `teachsel handout`."""
-    about = "run lessons and write them as HTML, with a picture for each explorer"
+    about = "run lessons and write them as HTML handouts or slides"
     parser = subparsers.add_parser("handout", help=about, description=about)
-    parser.add_argument(
-        "notebooks", nargs="+", type=Path, metavar="NOTEBOOK", help="is run, but not changed"
-    )
+    parser.add_argument("notebooks", nargs="+", metavar="NOTEBOOK", help="is run, but not changed")
     parser.add_argument(
         "-o",
         "--output",
@@ -35,33 +29,46 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
         metavar="FOLDER",
         help="where to write the pages (default: %(default)s)",
     )
+    parser.add_argument(
+        "--before-class",
+        action="store_true",
+        help="leave out the explanations, the summary and the results that students must predict",
+    )
+    parser.add_argument("--slides", action="store_true", help="write slides, not a page to print")
+    parser.add_argument(
+        "--skip-optional", action="store_true", help='leave out sections marked "(optional)"'
+    )
     parser.set_defaults(run=_run)
 
 
 def _run(args: argparse.Namespace) -> None:
-    pages = {path: args.output / f"{path.stem}.html" for path in args.notebooks}
+    edition = Edition(args.before_class, args.slides, args.skip_optional)
+    paths = expanded(args.notebooks)
+    pages = {path: args.output / edition.page_name(path.stem) for path in paths}
     page, count = Counter(pages.values()).most_common(1)[0]
     if count > 1:
         raise InputError(f"{count} of the notebooks would be written to {page}. Rename one.")
-    # Read them all first, so that a mistyped name doesn't surface after minutes of running.
-    notebooks = {path: _read(path) for path in pages}
+    # Read them all first, so that a wrong name is reported before minutes of running.
+    notebooks = {path: _read(path) for path in paths}
     args.output.mkdir(parents=True, exist_ok=True)
+    # Run them all before writing any, so that no page links to one that could not be made.
     for path, notebook in notebooks.items():
+        say(f"Running {path}")
         execute(notebook, path)
-        pages[path].write_text(as_html(notebook, path, pages), encoding="utf-8")
-        print(f"Wrote {pages[path]}", flush=True)
+    for path, notebook in notebooks.items():
+        pages[path].write_text(as_html(notebook, path, paths, edition), encoding="utf-8")
+        say(f"Wrote {pages[path]}")
 
 
 def _read(path: Path) -> "NotebookNode":
     import nbformat
 
     if path.suffix.lower() != ".ipynb" or not path.is_file():
-        raise InputError(f"There is no notebook {path}. Name a file that ends in .ipynb.")
+        raise InputError(f"{path} is not a notebook. Name files that end in .ipynb.")
     try:
-        notebook = nbformat.read(path, as_version=4)
+        return nbformat.read(path, as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError):
         raise InputError(f"{path} is damaged or not a notebook.") from None
-    return notebook
 
 
 def execute(notebook: "NotebookNode", path: Path) -> None:
@@ -92,57 +99,13 @@ def execute(notebook: "NotebookNode", path: Path) -> None:
         ) from None
 
 
-def as_html(notebook: "NotebookNode", path: Path, others: Collection[Path] = ()) -> str:
+def as_html(
+    notebook: "NotebookNode",
+    path: Path,
+    others: Collection[Path] = (),
+    edition: Edition | None = None,
+) -> str:
     """The page for an executed notebook. Links to `others` go to their pages."""
-    from bs4 import BeautifulSoup
-    from nbconvert import HTMLExporter
+    from teachsel.commands.page import render  # Slow to import, and other commands don't need it.
 
-    # Given saved widget state, nbconvert would show dead controls in place of the pictures.
-    notebook.metadata.pop("widgets", None)
-    for cell in notebook.cells:
-        for output in list(cell.get("outputs", [])):
-            if "image/png" in output.get("data", {}):
-                output.data = {"text/html": _picture(output)}
-            elif _WIDGET in output.get("data", {}):
-                cell.outputs.remove(output)  # A bare widget, such as a progress bar.
-    resources = {"metadata": {"name": path.stem, "path": str(path.parent)}}
-    exporter = HTMLExporter(
-        embed_images=True, exclude_input_prompt=True, exclude_output_prompt=True
-    )
-    page = BeautifulSoup(exporter.from_notebook_node(notebook, resources)[0], "html.parser")
-    for prose in page.select(".jp-RenderedMarkdown"):
-        _typeset(prose)
-        for explanation in prose.select("details"):
-            explanation["open"] = ""  # Paper can't be clicked.
-        for link in prose.select("a[href]"):
-            if (target := path.parent / unquote(str(link["href"]))) in others:
-                link["href"] = quote(f"{target.stem}.html")
-    return str(page)
-
-
-def _typeset(prose: "Tag") -> None:
-    """Turn formulas into MathML, since nbconvert's MathJax needs the internet."""
-    from bs4 import BeautifulSoup
-    from latex2mathml.converter import convert
-
-    def mathml(match: re.Match[str]) -> str:
-        try:
-            return convert(unescape(match[2]), display="block" if match[1] == "$$" else "inline")
-        except Exception:  # It has no common error class. MathJax may yet manage this formula.
-            return match[0]
-
-    for text in prose.find_all(string=_FORMULA):
-        if not text.find_parent(["code", "pre"]):
-            text.replace_with(BeautifulSoup(_FORMULA.sub(mathml, escape(text)), "html.parser"))
-    for name in prose.find_all("mi"):
-        if len(name.text) > 1:  # Browsers would set "n log n" as "nlogn".
-            name["style"] = "padding: 0 0.17em"
-
-
-def _picture(output: "NotebookNode") -> str:
-    """A picture with its text alternative, which nbconvert's own tag leaves out."""
-    about = output.metadata.get("image/png", {})
-    alt = escape(about.get("alt", "The plot that the code above draws"))
-    width = escape(str(about.get("width", "")))
-    png = escape(output.data["image/png"])
-    return f'<img alt="{alt}" width="{width}" src="data:image/png;base64,{png}">'
+    return render(notebook, path, others, edition or Edition())
