@@ -62,5 +62,5 @@ def test_widgets_and_matplotlib_stay_in_their_layers():
         return {layer(module) for module, names in IMPORTS.items() if library in names}
 
     assert importers("ipywidgets") == {"explore"}
-    assert importers("matplotlib.figure") == {"plots", "explore"}
+    assert importers("matplotlib.axes") == {"plots"}
     assert not importers("matplotlib.pyplot")

@@ -157,7 +157,7 @@ class CriteriaExplorer(Explorer[Model]):
         return landscape.picture(self._landscape, self._criterion.value, list(self._trail))
 
     def _code(self) -> str:
-        return call("ts.fit", self._source.formula_code(self._terms.terms), self._source.rows_code)
+        return call("ts.fit", *self._source.model_code(self._terms.terms))
 
     def _details(self, model: Model) -> str:
         self._show_hints(model.solution)

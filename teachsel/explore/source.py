@@ -52,12 +52,7 @@ class Source:
         """The formula and the table that fit these terms to the explorer's rows."""
         if terms == self.design.engine.terms:
             return literal(self.formula), self.data_code
-        return self.formula_code(terms), self.rows_code
-
-    def formula_code(self, terms: Terms) -> str:
-        # On fewer rows, `.` might leave out other columns, so the terms are then written out.
-        as_typed = terms == self.design.engine.terms and self.design.kept.all()
-        return literal(self.formula if as_typed else self.design.formula.text(terms))
+        return literal(self.design.formula.text(terms)), self.rows_code
 
 
 class TableCode:

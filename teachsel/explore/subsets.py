@@ -24,7 +24,7 @@ _VIEWS = {"criteria": "Best models", "scatter": "Scatter plots"}
 _SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 _FEWEST_TRAINING_ROWS = 5
 _MOST_SCATTER_PLOTS = 6
-_MOST_TERMS_WHILE_DRAGGING = 20  # a larger search waits until the slider is let go
+_MOST_TERMS_WHILE_DRAGGING = 30  # a larger search waits until the slider is let go
 
 
 def subsets(

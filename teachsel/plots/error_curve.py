@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from teachsel.plots import magnify, marks, row_names, scales
 from teachsel.plots.panel import Key, Panel
@@ -91,7 +90,7 @@ def named_errors(
     whole = Panel(
         name="errors",
         title="Lower is better",
-        x=_with_few_ticks(scales.spanning(label, 0, mspe + se, train_mse, grid=True)),
+        x=scales.spanning(label, 0, mspe + se, train_mse, grid=True),
         y=scales.rows(full),
         draw=draw_with_band,
         legend=_ERROR_KEYS,
@@ -99,7 +98,7 @@ def named_errors(
     magnified = Panel(
         name="errors magnified",
         title="Yellow band, magnified",
-        x=_with_few_ticks(band),
+        x=band,
         y=scales.rows(short),
         draw=draw,
         legend=(_MINIMUM_KEY,) if choice is None else (_MINIMUM_KEY, *_ONE_SE_KEYS),
@@ -107,13 +106,6 @@ def named_errors(
     )
     height = round(len(table) * (name_height + _ROW_GAP)) + _AROUND_THE_ROWS
     return Picture([whole, magnified], alt, (WIDTH, height))
-
-
-def _with_few_ticks(scale: scales.Scale) -> scales.Scale:
-    """Squared errors are long numbers, which would run into each other along the foot."""
-    low, high = scale.limits
-    ticks = MaxNLocator(nbins=4, steps=[1, 2, 5, 10]).tick_values(low, high)
-    return replace(scale, ticks=tuple(tick for tick in ticks if low <= tick <= high))
 
 
 def _columns(table: pd.DataFrame) -> np.ndarray:

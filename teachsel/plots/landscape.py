@@ -23,8 +23,8 @@ _CROWDED = 200
 def picture(landscape: Landscape, criterion: str, trail: Sequence[Fit]) -> Picture:
     """The candidates under one criterion, and the models visited, of which the last is current."""
     criteria = landscape.best.design.engine.criteria
-    candidate_x = landscape.p if criterion == "cp" else landscape.size
-    candidate_y = criteria.value(criterion, landscape.sse, landscape.p)
+    candidate_x = landscape.n_coefficients if criterion == "cp" else landscape.size
+    candidate_y = criteria.value(criterion, landscape.sse, landscape.n_coefficients)
     jitter = np.random.RandomState(0).uniform(-_JITTER, _JITTER, len(candidate_x))
     trail_x = by_size.sizes(trail, criterion)
     trail_y = np.array([fit.score(criterion) for fit in trail])

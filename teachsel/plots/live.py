@@ -82,7 +82,8 @@ class LivePanel:
     def __init__(self, width: int, height: int) -> None:
         self._width = width
         self._height = height
-        inches = (width / PIXELS_PER_INCH, height / PIXELS_PER_INCH)
+        # matplotlib cuts a size down to whole pixels, so round-off must not leave it just short.
+        inches = ((width + 0.01) / PIXELS_PER_INCH, (height + 0.01) / PIXELS_PER_INCH)
         figure = Figure(inches, dpi=PIXELS_PER_INCH * DENSITY)
         self._axes = figure.add_axes((0, 0, 1, 1))
         self._renderer = FigureCanvasAgg(figure).get_renderer()

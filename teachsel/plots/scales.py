@@ -18,6 +18,7 @@ from teachsel.plots.style import GRID, INK, OTHER, TEXT_SIZE
 _ROUND_STEPS = [1, 2, 5, 10]
 _PADDING = 0.05  # of the range, so that no point lies on the edge of its panel
 _LIMIT_STEPS = 12  # limits are rounded outwards to about this many steps of their range
+_SHORT_TICK = 4  # letters
 _EQUAL = 1e-9  # values this close, for their size, are one value
 
 
@@ -43,7 +44,7 @@ class Scale:
             axis.axes.set(**{f"{name}scale": spacing})
         axis.set_label_text(self.label, parse_math=False)
         axis.set_minor_locator(ticker.NullLocator())
-        axis.set_major_locator(self._locator())
+        axis.set_major_locator(self._locator(along_the_foot=name == "x"))
         axis.set_major_formatter(self._formatter())
         axis.set_tick_params(
             labelsize=self.size,
@@ -58,13 +59,19 @@ class Scale:
             axis.set_ticks(self.ticks or (), self.names, parse_math=False)
         axis.axes.set(**{f"{name}lim": self.limits})
 
-    def _locator(self) -> ticker.Locator:
+    def _locator(self, along_the_foot: bool) -> ticker.Locator:
         if self.ticks is not None:
             return ticker.FixedLocator(self.ticks)
         if self.kind == "log":
             return ticker.LogLocator(numticks=5)
+        # matplotlib's own count of ticks leaves room for labels of a few letters only.
+        longest = max(len(tick_text(limit)) for limit in self.limits)
+        crowded = along_the_foot and self.kind == "linear" and longest > _SHORT_TICK
         return ticker.MaxNLocator(
-            "auto", steps=_ROUND_STEPS, integer=self.kind == "whole", min_n_ticks=2
+            4 if crowded else "auto",
+            steps=_ROUND_STEPS,
+            integer=self.kind == "whole",
+            min_n_ticks=2,
         )
 
     def _formatter(self) -> ticker.Formatter:
