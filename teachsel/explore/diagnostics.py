@@ -29,6 +29,7 @@ from teachsel.plots.row_marks import RowMarks, largest
 from teachsel.selection.sensitivity import (
     CRITERIA,
     METHODS,
+    Sensitivity,
     choose,
     influence_rank,
     same_model,
@@ -36,7 +37,12 @@ from teachsel.selection.sensitivity import (
     without_row,
 )
 
-_VIEWS = {"residuals": "Residuals", "influence": "Influence", "terms": "By term", "added": "Added"}
+_VIEWS = {
+    "residuals": "Residuals",
+    "influence": "Influence",
+    "terms": "By term",
+    "added": "Added variable",
+}
 _SEARCHES = {
     "backward": "backward search",
     "forward": "forward search",
@@ -44,9 +50,9 @@ _SEARCHES = {
     "best": "best subsets",
 }
 _ROWS_TO_OFFER = 10  # of the most influential rows, and again of those that change the choice
-_ROWS_TO_LIST = 7
-_TERMS_TO_LIST = 12
-_TILE_LETTERS = 22
+_ROWS_TO_LIST = 100
+_TERMS_TO_LIST = 40
+_TILE_LETTERS = 18
 _REMEMBERED_DESIGNS = 4
 
 
@@ -58,7 +64,7 @@ def diagnostics(
     by: Literal["aic", "aicc", "bic"] = "bic",
     view: Literal["residuals", "influence", "terms", "added"] = "residuals",
     leave_out: Hashable = NO_ROW,
-) -> Explorer[Model]:
+) -> "DiagnosticsExplorer":
     """Check the model that a search chose, and find the single rows that would change its choice.
 
     Every row is examined, up to 500,000 rows × columns and 40 terms (20 for best subsets). Past
@@ -88,7 +94,8 @@ def diagnostics(
     -------
     Explorer
         Its `result` is the model in the picture. Its controls are `transformation` ("none", "sqrt"
-        or "log"), `terms`, `view` and `leave_out`.
+        or "log"), `terms`, `view` and `leave_out`. Its `changing_rows` are the labels of the rows
+        that change the choice. `chosen` are the terms that the search chooses on the rows in use.
 
     Examples
     --------
@@ -108,7 +115,7 @@ def diagnostics(
 class DiagnosticsExplorer(Explorer[Model]):
     question = "Can we trust the model that won?"
     picture_height = model_checks.HEIGHT
-    details_lines = 4
+    details_lines = 5
 
     def __init__(
         self,
@@ -135,7 +142,7 @@ class DiagnosticsExplorer(Explorer[Model]):
         if terms is None:
             terms = source.design.names(self._sensitivity(given).choice.terms)
         self._transformation = menu("Transformation", {n: n for n in self._responses.names}, given)
-        self._terms = Checklist(source.design, terms, rows=6)
+        self._terms = Checklist(source.design, terms, rows=7)
         self._view = menu("Picture", _VIEWS, view)
         self._leave_out = picker("Leave out a row", self._row_options(self._asked_row), leave_out)
         controls = {
@@ -148,7 +155,21 @@ class DiagnosticsExplorer(Explorer[Model]):
         panel = [self._view, self._transformation, self._leave_out, self._terms.widget, tick_choice]
         super().__init__(controls, panel)
 
+    @property
+    def changing_rows(self) -> pd.Index:
+        """The rows without any one of which the choice changes, the most influential first."""
+        return self._source.design.rows[self._found.changing_rows]
+
+    @property
+    def chosen(self) -> tuple[str, ...]:
+        """The terms that the search chooses, without the row that is left out."""
+        return self._source.design.names(self._chosen(self._row))
+
     # The state of the controls
+
+    @property
+    def _found(self) -> Sensitivity:
+        return self._sensitivity(self._transformation.value)
 
     @property
     def _row(self) -> int | None:
@@ -161,7 +182,7 @@ class DiagnosticsExplorer(Explorer[Model]):
 
     def _chosen(self, row: int | None) -> Terms:
         """What the search chooses, on all the rows or without one."""
-        choice = self._sensitivity(self._transformation.value).choice
+        choice = self._found.choice
         if row is None:
             return choice.terms
         try:
@@ -171,7 +192,7 @@ class DiagnosticsExplorer(Explorer[Model]):
         return choice.terms if same_model(choice, other) else other
 
     def _tick_choice(self) -> None:
-        self._terms.value = self._source.design.names(self._chosen(self._row))
+        self._terms.value = self.chosen
 
     def _move(self, values: dict[str, Any]) -> None:
         if "leave_out" in values:
@@ -181,7 +202,7 @@ class DiagnosticsExplorer(Explorer[Model]):
 
     def _update_controls(self) -> None:
         """Offer the rows with the most influence on this model, or on the search's choice."""
-        found = self._sensitivity(self._transformation.value)
+        found = self._found
         influence = influence_rank(found.choice.engine.fit(self._terms.terms))
         changing = found.changing_rows[:_ROWS_TO_OFFER]
         influence[changing] = np.maximum(influence[changing], found.influence[changing])
@@ -229,7 +250,7 @@ class DiagnosticsExplorer(Explorer[Model]):
         return f"This is your own model, with {size}; {self._search_name} chooses another."
 
     def _how_many_rows(self) -> str:
-        found = self._sensitivity(self._transformation.value)
+        found = self._found
         if len(found.changing_rows) == 1:
             name = self._keys.name(found.changing_rows[0])
             return f"Leaving out row {name} changes the search's choice."
@@ -254,7 +275,7 @@ class DiagnosticsExplorer(Explorer[Model]):
         return f"{start} another model: it {', and '.join(changes)}."
 
     def _tiles(self, model: Model) -> list[Tile]:
-        found = self._sensitivity(self._transformation.value)
+        found = self._found
         influence = model.solution.influence
         n_changing = len(found.changing_rows)
         return [
@@ -270,7 +291,7 @@ class DiagnosticsExplorer(Explorer[Model]):
         ]
 
     def _picture(self, model: Model) -> Picture:
-        changing = self._sensitivity(self._transformation.value).changing_rows
+        changing = self._found.changing_rows
         if self._row is not None:
             changing = changing[changing != self._row]
             changing = np.where(changing > self._row, changing - 1, changing)  # Later rows move up.
@@ -282,29 +303,32 @@ class DiagnosticsExplorer(Explorer[Model]):
             names = self._source.design.names(self._chosen(row))
             return listed(names, _TERMS_TO_LIST) or "only the intercept"
 
-        changing = self._sensitivity(self._transformation.value).changing_rows
+        changing = self._found.changing_rows
         row_names = listed(map(self._keys.name, changing), _ROWS_TO_LIST)
         lines = {"Chosen with all rows": terms(None)}
         if self._row is None:
             lines["Chosen without a row"] = "Move the slider to leave one out."
         else:
             lines[f"Chosen without {self._keys.name(self._row)}"] = terms(self._row)
-        lines["Rows that change the choice"] = row_names or "none"
-        return "".join(
-            markup.group([markup.text(f"{heading}: ", tag="b"), markup.text(words, tag="span")])
-            for heading, words in lines.items()
-        )
+        lines[f"▲ Rows that change the choice ({len(changing):,})"] = row_names or "none"
+        pieces = [
+            markup.text(note, "ts-faint") for note in model_checks.notes(model, self._view.value)
+        ]
+        for heading, words in lines.items():
+            line = [markup.text(f"{heading}: ", tag="b"), markup.text(words, tag="span")]
+            pieces.append(markup.group(line))
+        return markup.group([markup.group(pieces)], "ts-columns")  # A column scrolls if it is long.
 
     def _notes(self, model: Model) -> Sequence[str]:
         notes = [*self._source.design.notes, *model.notes]
-        n_examined = self._sensitivity(self._transformation.value).n_examined
+        n_examined = self._found.n_examined
         n = self._source.design.engine.n
         if n_examined < n:
             notes.append(
                 f"Only {n_examined:,} of the {n:,} rows were examined, starting from the most "
                 "influential. Other rows may change the choice too."
             )
-        return [*notes, *model_checks.notes(model, self._view.value)]
+        return notes
 
     def _code(self) -> str:
         design = self._responses.design(self._transformation.value)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from teachsel.data.tables import row_name
 from teachsel.errors import InputError, unknown
+from teachsel.explore.source import literal
 
 NO_ROW = "none"
 
@@ -51,7 +52,9 @@ class RowKeys:
         if position is None:
             return ""
         if self._by_label:
-            return f".drop(index=[{self.key(position)!r}])"
+            key = self.key(position)
+            label = repr(key) if isinstance(key, tuple) else literal(key)
+            return f".drop(index=[{label}])"
         return f".iloc[[i for i in range({len(self._labels)}) if i != {position}]]"
 
 

@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from teachsel.least_squares.qr import triangle
+
 if TYPE_CHECKING:
     from teachsel.least_squares.fit import Fit
 
@@ -13,13 +15,13 @@ _TOO_SMALL = 1e-14  # a scaled sum of squares below this may be round-off
 def score_neighbours(fit: "Fit", terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """SSE and the number of coefficients after adding or dropping each of `terms`, in turn.
 
-    A term of one column has a formula. Other terms, and anything near round-off, are refitted.
+    Most terms have a formula. Aliased terms, and anything near round-off, are refitted.
     """
     engine = fit.engine
     in_model = engine.mask(fit.terms)[terms]
     first_columns = np.searchsorted(engine.term_of_column, terms)
     sse = np.full(len(terms), np.nan)
-    n_coefficients = fit.n_coefficients + np.where(in_model, -1, 1)
+    n_coefficients = fit.n_coefficients + np.where(in_model, -1, 1) * engine.widths[terms]
 
     has_formula = (engine.widths[terms] == 1) & (fit.sse > 0)
     drops = has_formula & in_model & ~fit.aliased[terms]
@@ -28,6 +30,13 @@ def score_neighbours(fit: "Fit", terms: np.ndarray) -> tuple[np.ndarray, np.ndar
     adds = has_formula & ~in_model
     if adds.any():
         sse[adds] = _sse_after_adding(fit, first_columns[adds])
+
+    is_wide = (engine.widths[terms] > 1) & (fit.sse > 0)
+    for i in np.flatnonzero(is_wide & in_model & ~fit.aliased[terms]):
+        sse[i] = _sse_after_dropping_term(fit, terms[i])
+    wide_adds = is_wide & ~in_model
+    if wide_adds.any():
+        sse[wide_adds] = _sse_after_adding_terms(fit, terms[wide_adds])
 
     for i in np.flatnonzero(np.isnan(sse)):
         neighbour = fit.toggle(terms[i])
@@ -55,3 +64,25 @@ def _sse_after_adding(fit: "Fit", columns: np.ndarray) -> np.ndarray:
     scaled_sse = ((y - x * slopes) ** 2).sum(axis=0)
     is_reliable = (x_squares > _TOO_SMALL) & (scaled_sse > _TOO_SMALL)
     return np.where(is_reliable, scaled_sse * fit.engine.scales[-1] ** 2, np.nan)
+
+
+def _sse_after_dropping_term(fit: "Fit", term: int) -> float:
+    """For a term of several columns, SSE rises by b'V⁻¹b, where V is its block of (X'X)⁻¹."""
+    positions = np.searchsorted(fit.basis, fit.engine.groups[term])
+    r = triangle(fit.inverse[positions].T)  # V = r'r
+    rise = (np.linalg.solve(r.T, fit.weights[positions]) ** 2).sum()
+    return float(fit.sse + rise * fit.engine.scales[-1] ** 2)
+
+
+def _sse_after_adding_terms(fit: "Fit", terms: np.ndarray) -> np.ndarray:
+    """As `_sse_after_adding`, for terms of several columns."""
+    engine = fit.engine
+    _, residuals = fit.regress([*engine.columns(terms), -1])
+    column_terms = np.repeat(terms, engine.widths[terms])
+    sse = np.full(len(terms), np.nan)
+    for i, term in enumerate(terms):
+        own_columns = np.flatnonzero(column_terms == term)
+        squares = triangle(residuals[:, [*own_columns, -1]]).diagonal() ** 2
+        if len(squares) > len(own_columns) and (squares > _TOO_SMALL).all():
+            sse[i] = squares[-1] * engine.scales[-1] ** 2
+    return sse

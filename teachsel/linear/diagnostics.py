@@ -47,9 +47,7 @@ def trend(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     group_x = np.bincount(group, position) / sizes
     group_y = np.bincount(group, y[rows]) / sizes
     if len(values) <= _TREND_POINTS:
-        # Between two values that x never takes there is nothing to estimate.
-        grid = (values - values[0]) / np.ptp(values)
-        grid = grid[(grid >= group_x[0]) & (grid <= group_x[-1])]
+        grid = group_x  # Between the few values that x takes, there is nothing to estimate.
     else:
         start, end = np.quantile(position, _TREND_ENDS)
         grid = np.linspace(start, end, _TREND_POINTS)

@@ -29,10 +29,12 @@ _NAMED_ROWS = 2
 
 def picture(model: "Model", terms: Sequence[int]) -> Picture:
     """A panel for each of these terms of the model."""
-    if not 0 < len(terms) <= MAX_PANELS:
+    if not terms:
+        raise InputError(f"{model.formula} has no terms, so it has no added-variable plots.")
+    if len(terms) > MAX_PANELS:
         raise InputError(
-            f"Added-variable plots take 1 to {MAX_PANELS} terms, but this model has {len(terms)}."
-            ' Fit a model with that many terms, or name one term, as in panel="x".'
+            f"This model has {len(terms)} terms, and one figure holds at most {MAX_PANELS}. "
+            f'Draw one term at a time, as in panel="{model.terms[0]}".'
         )
     rows = RowMarks(model.design.rows)
     panels = [panel(model, rows, term) for term in terms]

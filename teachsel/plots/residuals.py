@@ -1,5 +1,6 @@
 """The residual plots that check a model, and each row's influence on it."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 _HEIGHT = 600
 _LABEL_WIDTH = 270
 _NAMED_ROWS = 3
+_SMALL_LEVERAGE = 0.02  # Below this, the numbers are so long that few fit along the axis.
 _COOKS_CONTOURS = (0.5, 1)
 _STANDARDIZED = "Standardized residual"
 
@@ -102,6 +104,9 @@ def against_leverage(model: "Model", rows: RowMarks) -> Panel:
     standardized = np.where(decides_alone, 0, influence.standardized)  # Their residuals are 0.
     notable = largest(np.where(decides_alone, np.inf, influence.cooks_distance), _NAMED_ROWS)
     x_scale = scales.spanning("Leverage", leverage, 0)
+    if x_scale.limits[1] < _SMALL_LEVERAGE:
+        top = x_scale.limits[1]
+        x_scale = replace(x_scale, ticks=(0, top / 2, top))
     y_scale = _around_zero(_STANDARDIZED, standardized)
 
     # Cook's distance is r² h / (p (1 − h)), so along a contour r = ±√(distance p (1 − h) / h).

@@ -13,8 +13,8 @@ from teachsel.plots.style import BAD, FAINT, INK, MODEL, MODEL_LIGHT, PIXELS_PER
 
 _FEW_ROWS = 100
 _GRID_CELLS = 100  # along each axis: a cell is about as wide as a dot
-_NAME_WIDTH = 120  # pixels, as are the next two
-_NAME_GAP = 6
+_NAME_WIDTH = 140  # pixels, as are the next two
+_NAME_GAP = 8
 _DOT_RADIUS = 4
 _LINES_TO_TRY = (0, 1, -1, 2, -2, 3, -3)  # how far above its dot a name may stand
 _NAME_BACKGROUND = {"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 0.5}

@@ -55,6 +55,15 @@ def test_a_table_with_cp_names_its_full_model():
         assert table["cp"].tolist() == approx([m.cp(ts.fit(formula, CARS)) for m in models])
 
 
+@pytest.mark.parametrize("kind", [int, bool])
+def test_a_response_of_0_and_1_is_not_logistic_regression(kind):
+    data = CARS.astype({"am": kind})
+    model = ts.fit("am ~ wt", data)
+    for result in (model, model.add("hp"), ts.stepwise("am ~ .", data)):
+        assert repr(result).count("not logistic regression") == 1
+    assert "logistic" not in repr(ts.fit("cyl ~ wt", data))
+
+
 def test_a_response_may_be_spelt_in_two_ways():
     small, large = ts.fit("log(y) ~ x", MIXED), ts.fit("np.log(y) ~ x + z", MIXED)
     assert ts.f_test(small, large).p == approx(large.coefficients.loc["z", "p"])
