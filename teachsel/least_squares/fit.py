@@ -114,7 +114,9 @@ class Fit:
         return 1 / self.engine.n + (self.orthonormal(x) ** 2).sum(axis=1)
 
     def _centred(self, x: np.ndarray) -> np.ndarray:
-        return x[:, self.basis] - self.engine.means[self.basis]
+        centred = np.asarray(x[:, self.basis], dtype=float)  # a copy
+        centred -= self.engine.means[self.basis]
+        return centred
 
     @cached_property
     def residuals(self) -> np.ndarray:

@@ -16,18 +16,27 @@ from numpy.typing import ArrayLike
 from statsmodels.regression.linear_model import OLS, OLSResults, RegressionResultsWrapper
 
 from teachsel.design.design import Design
+from teachsel.errors import InputError
 from teachsel.least_squares.engine import Fit
 
 
 def statsmodels_fit(design: Design, fit: Fit, names: list[str]) -> RegressionResultsWrapper:
     """Refit a model that has no aliased column. `names` are those of its coefficients."""
+    ols = _formula_ols(design, fit, names)
+    fitted = ols.fit(method="qr")
+    results = _Results(ols, fitted.params.to_numpy(), ols.normalized_cov_params)
+    return RegressionResultsWrapper(results)
+
+
+def _formula_ols(design: Design, fit: Fit, names: list[str]) -> "_OLS":
     engine = fit.engine
     x = np.column_stack([np.ones(engine.n), engine.x[:, fit.basis]])
-    ols = OLS(
+    ols = _OLS(
         pd.Series(engine.y, design.rows, name=design.response),
         pd.DataFrame(x, design.rows, names),
         hasconst=True,
     )
+    ols.made_from = (design, fit, names)
     # Left to itself, statsmodels takes badly scaled columns for dependent ones.
     ols.df_model = fit.n_coefficients - 1
     ols.df_resid = fit.df_residual
@@ -38,10 +47,18 @@ def statsmodels_fit(design: Design, fit: Fit, names: list[str]) -> RegressionRes
     ols.data.frame = design.data.copy()
     ols.data.design_info = _design_info(design, fit, names)  # the name until statsmodels 0.14
     ols.data.model_spec = ols.data.design_info  # and from 0.15
+    return ols
 
-    fitted = ols.fit(method="qr")
-    results = _Results(ols, fitted.params.to_numpy(), ols.normalized_cov_params)
-    return RegressionResultsWrapper(results)
+
+class _OLS(OLS):
+    """Is built again when it is unpickled, where statsmodels would give the formula to patsy."""
+
+    made_from: tuple[Design, Fit, list[str]]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # The rest of the state holds what fit() has worked out.
+        state = {name: value for name, value in vars(self).items() if name != "data"}
+        return _formula_ols, self.made_from, state
 
 
 class _Results(OLSResults):
@@ -50,16 +67,24 @@ class _Results(OLSResults):
     def predict(
         self, exog: object = None, transform: bool = True, *args: object, **kwargs: object
     ) -> np.ndarray | pd.Series:
-        return super().predict(exog, transform and _has_names(exog), *args, **kwargs)
+        return super().predict(exog, transform and _needs_encoding(exog), *args, **kwargs)
 
     def get_prediction(
         self, exog: object = None, transform: bool = True, *args: object, **kwargs: object
     ) -> object:
-        return super().get_prediction(exog, transform and _has_names(exog), *args, **kwargs)
+        return super().get_prediction(exog, transform and _needs_encoding(exog), *args, **kwargs)
 
 
-def _has_names(rows: object) -> bool:
-    return isinstance(rows, pd.DataFrame | pd.Series | Mapping)
+def _needs_encoding(rows: object) -> bool:
+    """True for a table. An array must already be encoded, which its column of ones shows."""
+    if rows is None or isinstance(rows, pd.DataFrame | pd.Series | Mapping):
+        return True
+    first_column = np.atleast_2d(np.asarray(rows))[:, 0]
+    if not np.all(first_column == 1):
+        raise InputError(
+            "Give the rows to predict as a DataFrame, so that each column is found by its name."
+        )
+    return False
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """to_statsmodels() behaves as a statsmodels formula fit does."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -39,6 +41,8 @@ def test_an_array_is_rows_of_the_model_matrix():
     results = model.to_statsmodels()
     assert results.predict(matrix) == approx(model.predict(NEW).values)
     assert results.get_prediction(matrix).predicted_mean == approx(model.predict(NEW).values)
+    with pytest.raises(ts.InputError, match="as a DataFrame"):
+        results.predict(MIXED[["y", "x", "z"]].to_numpy())
 
 
 def test_a_missing_column_is_named():
@@ -75,3 +79,11 @@ def test_odd_names_in_a_chosen_model():
         table, expected = anova_lm(results, typ=kind), model.anova(sequential=kind == 1)
         assert table["sum_sq"].to_dict() == approx(expected["ss"].to_dict())
     assert "floor area" in str(results.summary())
+
+
+def test_a_saved_fit_still_reads_by_name():
+    results = ts.fit("log(y) ~ x + g + poly(z, 2)", MIXED).to_statsmodels()
+    loaded = pickle.loads(pickle.dumps(results))
+    pd.testing.assert_series_equal(loaded.predict(NEW), results.predict(NEW))
+    pd.testing.assert_series_equal(loaded.HC3_se, results.HC3_se)
+    pd.testing.assert_frame_equal(anova_lm(loaded), anova_lm(results))
