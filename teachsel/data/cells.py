@@ -72,8 +72,7 @@ class Cells:
         """Whether numbers make up half the cells or half the distinct values."""
         texts = self._sample(self.texts)
         counts = self._sample(self.counts())
-        numerals = Numerals(texts)
-        numeric = numerals.are_numbers(".") | numerals.are_numbers(",")
+        numeric = Numerals(texts).could_be_numbers()
         if len(texts) > _MOST_LEVELS_WITH_UNITS:
             numeric |= [bool(_WITH_UNIT.fullmatch(text)) for text in texts]
         return 2 * numeric.sum() >= len(texts) or 2 * counts[numeric].sum() >= counts.sum()

@@ -1,6 +1,7 @@
 """The ways in which a table says that a value is missing."""
 
 import json
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -11,9 +12,6 @@ USUAL_MARKS = (
 )
 # SAS, SPSS and Stata write this. Among numbers it could be a damaged number, so there we ask.
 USUAL_MARK_IN_TEXT = "."
-# ts.read keeps its advice on doubtful cells under this key of DataFrame.attrs. Only it knows the
-# file's lines, but the error comes later, when a model uses the column.
-ADVICE_KEY = "teachsel_advice"
 
 _NEGATIVE_CODES = (-99, -999, -9999, -99999, -99.9, -999.9, -99.99, -999.99)
 _POSITIVE_CODES = (999, 9999, 99999, 999.9)
@@ -49,3 +47,9 @@ def how_to_mark(marks: Iterable[str]) -> str:
     """The sentence that offers `missing=`."""
     option = json.dumps(list(dict.fromkeys(marks)), ensure_ascii=False)
     return f"If it means that the value is missing, use ts.read(path, missing={option})."
+
+
+def marks_in(text: str) -> list[str]:
+    """The usual marks that a file uses. `missing=` replaces them, so our advice must keep them."""
+    words = set(re.split(r'[\s,;|"]+', text))
+    return [mark for mark in (*USUAL_MARKS, USUAL_MARK_IN_TEXT) if mark in words]

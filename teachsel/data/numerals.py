@@ -1,6 +1,7 @@
 """Numbers written as text, such as 1,234.5 or 0,5 or $5 or 12%."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -41,6 +42,7 @@ def _translation(decimal: str) -> dict[int, str | None]:
 
 _PATTERNS = {mark: _pattern(mark) for mark in ".,"}
 _TRANSLATIONS = {mark: _translation(mark) for mark in ".,"}
+_SWAP_MARKS = str.maketrans(".,", ",.")
 _SAME_DIGIT = str.maketrans("23456789", "11111111")
 
 
@@ -73,66 +75,86 @@ def is_number(text: str) -> bool:
     return _unit(text, ".") is not None or _unit(text, ",") is not None
 
 
+def with_point(text: str) -> str:
+    """A number that has a decimal comma, written with a point. Other text stays as it is."""
+    return text.translate(_SWAP_MARKS) if parse_number(text, ",") else text
+
+
 def decimal_mark(cells: Iterable[object]) -> str | None:
     """The decimal mark that the text cells prove; None if they prove neither mark, or both.
 
     >>> decimal_mark(["1,234", "0,5"]), decimal_mark(["1,234", "987"])
     (',', None)
     """
-    return Numerals([cell.strip() for cell in cells if isinstance(cell, str)]).decimal_mark()
+    return Numerals([cell.strip() for cell in cells if isinstance(cell, str)]).decimal
 
 
 class Numerals:
-    """Many texts that may be numbers.
+    """Many texts that may be numbers, and the one place where their decimal mark is decided.
+
+    A text proves a mark if it is a number with that mark only: 0,5 proves the comma, and 1,234
+    proves nothing. If the texts prove one mark, it is theirs. Otherwise `usual` is: the mark of
+    the rest of the file, or the one that the user gave.
 
     $1,234.50 and $9,876.20 have one shape, $1,111.10. A million amounts have few shapes, so we
     check the shapes and not the texts.
 
-    >>> Numerals(["$1,234.50", "?"]).values(".").tolist()
+    >>> Numerals(["$1,234.50", "?"]).values().tolist()
     [1234.5, nan]
     """
 
-    def __init__(self, texts: Sequence[str] | np.ndarray) -> None:
-        self.texts = np.asarray(texts, dtype=object)
-        shapes = np.array(_translate(self.texts, _SAME_DIGIT), dtype=object)
-        self._shape_of_text, distinct = pd.factorize(shapes)
+    def __init__(self, texts: Sequence[str] | np.ndarray, usual: str | None = None) -> None:
+        self._texts = np.asarray(texts, dtype=object)
+        shapes = np.array(_translate(self._texts, _SAME_DIGIT), dtype=object)
+        self._shape_of_text, self._shapes = pd.factorize(shapes)
         self._units = {
-            mark: np.array([_unit(shape, mark) for shape in distinct], dtype=object)
+            mark: np.array([_unit(shape, mark) for shape in self._shapes], dtype=object)
             for mark in ".,"
         }
-        self._has_point = np.array(["." in shape for shape in distinct], dtype=bool)
-        self._has_comma = np.array(["," in shape for shape in distinct], dtype=bool)
+        self._fits = {mark: pd.notna(units) for mark, units in self._units.items()}
 
-    def units(self, decimal: str) -> np.ndarray:
-        """Each text's unit, or None where it is not a number."""
-        return self._units[decimal][self._shape_of_text]
+        self.proven = [
+            mark for mark in ".," if (self._fits[mark] & ~self._fits[_OTHER_MARK[mark]]).any()
+        ]
+        self.decimal = self.proven[0] if len(self.proven) == 1 else usual
+        self._mark = self.decimal or "."
 
-    def are_numbers(self, decimal: str) -> np.ndarray:
-        return pd.notna(self._units[decimal])[self._shape_of_text]
+    def could_be_numbers(self) -> np.ndarray:
+        """Which texts are numbers with one mark or the other."""
+        return (self._fits["."] | self._fits[","])[self._shape_of_text]
 
-    def proven_marks(self) -> set[str]:
-        """A text proves a mark if it is a number with that decimal mark only."""
-        with_point = pd.notna(self._units["."])
-        with_comma = pd.notna(self._units[","])
-        proofs = {".": with_point & ~with_comma, ",": with_comma & ~with_point}
-        return {mark for mark, proof in proofs.items() if proof.any()}
-
-    def decimal_mark(self) -> str | None:
-        marks = self.proven_marks()
-        return marks.pop() if len(marks) == 1 else None
-
-    def ambiguous(self, trust_points: bool) -> np.ndarray:
-        """Which texts could be two numbers: 1,234 and, unless we trust points, 1.234."""
-        marked = self._has_comma if trust_points else self._has_comma | self._has_point
-        return marked[self._shape_of_text] & self.are_numbers(".") & self.are_numbers(",")
-
-    def values(self, decimal: str) -> np.ndarray:
+    def values(self) -> np.ndarray:
         """Each text's number, or NaN."""
-        are_numbers = self.are_numbers(decimal)
-        values = np.full(len(self.texts), np.nan)
-        plain = _translate(self.texts[are_numbers], _TRANSLATIONS[decimal])
-        values[are_numbers] = np.fromiter(map(float, plain), float, len(plain))
+        fits = self._fits[self._mark][self._shape_of_text]
+        plain = _translate(self._texts[fits], _TRANSLATIONS[self._mark])
+        values = np.full(len(self._texts), np.nan)
+        values[fits] = np.fromiter(map(float, plain), float, len(plain))
         return values
+
+    def ambiguous(self, trust_points: bool = True) -> np.ndarray:
+        """Which texts could be two numbers: 1,234 and, unless we trust points, 1.234."""
+        if self.decimal:
+            return np.zeros(len(self._texts), dtype=bool)
+        marks = {","} if trust_points else {",", "."}
+        marked = np.array([not marks.isdisjoint(shape) for shape in self._shapes], dtype=bool)
+        return (marked & self._fits["."] & self._fits[","])[self._shape_of_text]
+
+    def in_odd_unit(self) -> np.ndarray:
+        """Which numbers are in the rarest of several units."""
+        # Zero is the same in every unit, and its shape has no 1.
+        nonzero = np.array(["1" in shape for shape in self._shapes], dtype=bool)
+        units = np.where(nonzero, self._units[self._mark], None)
+        counts: Counter[str] = Counter()
+        for unit, count in zip(units, np.bincount(self._shape_of_text), strict=True):
+            if unit is not None:
+                counts[unit] += count
+        # $5 beside 7 is clear enough; 12% beside 12, or $5 beside €5, is not.
+        if "%" not in counts:
+            del counts[""]
+        if len(counts) < 2:
+            return np.zeros(len(self._texts), dtype=bool)
+        rarest, _ = counts.most_common()[-1]
+        return (units == rarest)[self._shape_of_text]
 
 
 def _translate(texts: np.ndarray, table: dict) -> list[str]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-import numpy as np
 import pandas as pd
 
 from teachsel.errors import InputError
@@ -47,11 +46,3 @@ def cell_text(cell: object) -> str:
 def quoted(cell: object) -> str:
     """A cell as it stands in a message."""
     return repr(cell_text(cell)[:_LONGEST_QUOTE])
-
-
-def cell_error(column: pd.Series, at_fault: np.ndarray, advice: str) -> InputError:
-    """The error that names the first cell at fault."""
-    first = int(np.argmax(at_fault))
-    cell = quoted(column.iloc[first])
-    row = row_name(column.index[first])
-    return InputError(f"Column {str(column.name)!r} has {cell} in row {row}. {advice}")

@@ -1,148 +1,149 @@
-"""Find the table among a file's cells, and give each column its name and type."""
+"""Turn a file's cells into a table: named, typed, and with only the observations as rows."""
 
-import re
 import unicodedata
-from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from teachsel.data import old_columns as columns
-from teachsel.data.old_columns import is_number
+from teachsel.data.columns import FILE_KEY, find_bad_cell
+from teachsel.data.file_column import FileColumn, read_column
+from teachsel.data.header import describe_lines
+from teachsel.data.missing import how_to_mark, marks_in
+from teachsel.data.note_rows import note_rows
+from teachsel.data.numerals import ASK_FOR_DECIMAL
+from teachsel.data.options import ReadOptions
+from teachsel.data.summary_rows import summary_rows
+from teachsel.data.tables import cell_text, check_table, quoted
 from teachsel.errors import InputError
 
-MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>"]
-_SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|mean|average|avg):?", re.IGNORECASE)
+_NOTE = "a note or a heading, not an observation"
+_SUMMARY = "a summary of other rows (such as a total or a mean), not an observation"
 
 
-def find_header(top: list[list[str]], header: int | None) -> tuple[int, list[str], list[int]]:
-    """From a file's first rows: where the data start, the names, and the columns of numbers."""
-    used = [i for i, row in enumerate(top) if any(row)]
-    if len(used) < 2:
-        raise InputError("The table is empty: it needs a row of names, then rows with numbers.")
-    width = max(map(len, top))
-    rows = [row + [""] * (width - len(row)) for row in top]
-    # The later rows are data, whatever stands above the table.
-    data = list(zip(*(rows[i] for i in used[len(used) // 2 :]), strict=True))
-    filled = [j for j, cells in enumerate(data) if 2 * sum(map(bool, cells)) > len(cells)]
-    numeric = [j for j, cells in enumerate(data) if _mostly_numbers(cells)]
+@dataclass
+class RawTable:
+    """What a text file or a sheet holds below its names."""
 
-    if header is not None:
-        if not isinstance(header, int) or header - 1 not in used:
-            raise InputError(f"header={header!r} isn't a row with names in it. Rows count from 1.")
-        return header, top[header - 1], numeric
-
-    # A title leaves columns unnamed. So may a header, but only the first: the row labels.
-    at = next((i for i in used if all(rows[i][j] for j in filled[1:] or filled)), used[0])
-    for i in used[used.index(at) + 1 :]:
-        cells = [rows[i][j] for j in numeric if rows[i][j] not in MISSING]
-        if any(map(is_number, cells)) or not any(re.search(r"\w", cell) for cell in cells):
-            break
-        if not any(rows[i - 1]) or rows[at][0].startswith("#"):  # That was a heading or comment.
-            at = i
-        elif len(set(cells)) > 1 and any(rows[min(i + 1, used[-1])]):
-            raise InputError(
-                f"Rows {at + 1} and {i + 1} both hold words where the numbers should be. "
-                "Keep the row of column names and delete the other (units, notes or a title)."
-            )
-    names = [rows[at][j] for j in numeric if rows[at][j]]
-    if names and all(map(is_number, names)) and not _numbered(names):
-        raise InputError(
-            f"The data start in row {at + 1}, with no row above that names every column. Add the "
-            "names, or look for a separator too many, such as a decimal comma. If the names are "
-            "numbers, give their row: ts.read(path, header=1)."
-        )
-    return at + 1, top[at], numeric
+    cells: pd.DataFrame  # The columns are numbered from 0, and the index is the line of the file.
+    names: list[str]
+    decimal: str | None  # the file's decimal mark, if that is known
+    trust_points: bool  # if it is not: whether 1.234 can be taken as a little over 1
+    sample: str  # some of the file's text
+    notes: list[str]  # what the user must be told
 
 
-def tidy(
-    cells: pd.DataFrame, names: list[str], decimal: str | None, points_in_doubt: bool = False
-) -> pd.DataFrame:
-    """The cells below the header as a table: named, typed, and without blank rows."""
-    names = names + [""] * (cells.shape[1] - len(names))
-    cells = pd.DataFrame({j: _without_blanks(column) for j, column in cells.items()}, copy=False)
-    filled = cells.notna()
-    keep = [j for j, name in enumerate(names) if name or filled[j].any()]
-    table = cells.loc[filled.any(axis=1), keep].reset_index(drop=True)
-    table.columns = [unicodedata.normalize("NFC", " ".join(names[j].split())) for j in keep]
-    if "" in table.columns[1:]:
-        j = next(j for j in keep[1:] if not names[j])
-        first = cells[j].first_valid_index()
-        raise InputError(
-            f"Column {j + 1} has no name, but holds {str(cells[j][first])[:60]!r} in data row "
-            f"{first + 1}. Name the column, or look in that row for a stray cell or separator."
-        )
-    columns.check_table(table)
-    typed = {name: _typed(column, decimal, points_in_doubt) for name, column in table.items()}
-    table = pd.DataFrame(typed, copy=False)
-    _refuse_totals(table)
-    return table.set_index("").rename_axis(None) if "" in table else table
+def tidy(raw: RawTable, options: ReadOptions) -> tuple[pd.DataFrame, list[str]]:
+    """The table, and the notes that tell the user what was decided."""
+    rows = _Rows(raw, options)
+    rows.drop(rows.blank())
+    if len(rows.lines) == 0:
+        raise InputError("The table is empty: there are no rows below the names.")
+    notes = list(raw.notes)
+    if not options.all_rows:
+        notes += rows.leave_out(note_rows(rows.columns, rows.names, rows.lines), _NOTE)
+        notes += rows.leave_out(summary_rows(rows.columns), _SUMMARY)
+
+    named = rows.named_columns()
+    table = pd.DataFrame({j: column.values for j, (_, column) in enumerate(named)}, copy=False)
+    table.columns = [name for name, _ in named]
+    check_table(table)
+    notes += _record_bad_cells(table, dict(named), raw, options)
+    notes += [
+        f'NA in column {name!r} is read as missing. If it is a category, use missing=[""].'
+        for name, column in named
+        if column.na_in_doubt
+    ]
+    table.index = pd.RangeIndex(len(table))
+    if "" in table:
+        table = table.set_index("").rename_axis(None)
+    return table, notes
 
 
-def _mostly_numbers(cells: tuple[str, ...]) -> bool:
-    present = [cell for cell in cells if cell not in MISSING]
-    return 2 * sum(map(is_number, present)) > len(present)
+class _Rows:
+    """The rows that are still in the table, as typed columns."""
 
+    def __init__(self, raw: RawTable, options: ReadOptions) -> None:
+        self._raw = raw
+        self._options = options
+        self._cells = raw.cells
+        names = raw.names + [""] * (raw.cells.shape[1] - len(raw.names))
+        self.names = [unicodedata.normalize("NFC", " ".join(name.split())) for name in names]
+        self.columns = self._typed()
 
-def _numbered(names: list[str]) -> bool:
-    """Whether numbers are column names all the same: pandas' 0, 1, 2, or a run of years."""
-    years = all(re.fullmatch(r"(19|20)\d\d", name) for name in names)
-    counted = names == [str(j) for j in range(len(names))]
-    return len(names) > 1 and (counted or (years and names == sorted(set(names))))
+    @property
+    def lines(self) -> np.ndarray:
+        return self._cells.index.to_numpy()
 
-
-def _without_blanks(column: pd.Series) -> pd.Series:
-    if column.dtype.kind != "O":
-        return column
-    if pd.api.types.infer_dtype(column[column.ne("")]) in ("floating", "date", "datetime"):
-        return column.mask(column.eq("")).infer_objects()
-    levels = columns.as_levels(column)
-    missing = set(MISSING) & set(levels.categories)
-    # Beside codes such as EU and AS, NA is North America or Namibia.
-    if sum(len(text) == 2 and text.isupper() for text in levels.categories[:1000]) > 2:
-        missing.discard("NA")
-    return pd.Series(levels.remove_categories(missing), index=column.index)
-
-
-def _typed(column: pd.Series, decimal: str | None, points_in_doubt: bool) -> pd.Series:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        if columns.holds_numbers(column.array):
-            column = _as_numbers(column, decimal, points_in_doubt)
-        column = column.astype(object).infer_objects()
-    if column.dtype.kind == "f":
-        values = column.to_numpy()
-        if (values == np.trunc(values)).all() and np.abs(values).max() < 2**53:
-            return column.astype("int64")
-    return column
-
-
-def _as_numbers(column: pd.Series, decimal: str | None, points_in_doubt: bool) -> pd.Series:
-    texts = column.cat.categories.tolist()
-    marks = columns.decimal_marks(texts) or set(decimal or "")
-    if not marks:
-        in_doubt = [t for t in texts if ("," in t or (points_in_doubt and "." in t))]
-        if ambiguous := list(filter(is_number, in_doubt)):
-            raise columns.cell_error(column, column.isin(ambiguous).to_numpy(), columns.AMBIGUOUS)
-    with suppress(InputError):
-        return pd.Series(columns.interpret(column.astype(object), decimal))
-    # A stray cell. The column stays text, and a model that uses it names the cell. Its numbers get
-    # decimal points, because the file won't be there to say what 1.234 meant.
-    return column.map(columns.with_point, na_action="ignore") if marks == {","} else column
-
-
-def _refuse_totals(table: pd.DataFrame) -> None:
-    """A row of totals would be fitted as one more observation, and a wild one."""
-    last, above = table.iloc[-1].dropna(), table.iloc[:-1]
-    numbers = above[last.index].select_dtypes("number")
-    with np.errstate(invalid="ignore"):
-        sums = [
-            np.count_nonzero(cells) > 3 and np.isclose(cells.sum(), last[name], rtol=1e-4, atol=0)
-            for name, cells in numbers.items()
+    def _typed(self) -> list[FileColumn]:
+        return [
+            read_column(cells, self._options, self._raw.decimal, self._raw.trust_points)
+            for _, cells in self._cells.items()
         ]
-    label = last.iloc[0]
-    labelled = _SUMMARY.fullmatch(str(label)) and not above[last.index[0]].eq(label).any()
-    if labelled or sum(sums) > max(1, len(sums) / 2):
-        raise InputError(
-            f"The last row, which starts with {str(label)!r}, holds totals or averages and is not "
-            "an observation. Delete it from the file."
-        )
+
+    def blank(self) -> list[int]:
+        is_blank = np.ones(len(self._cells), dtype=bool)
+        for column in self.columns:
+            is_blank &= column.values.isna().to_numpy()
+            if not is_blank.any():
+                break
+        return np.flatnonzero(is_blank).tolist()
+
+    def drop(self, rows: list[int]) -> None:
+        if rows:
+            self._cells = self._cells.drop(self._cells.index[rows])
+            # Without the word Total, a column may hold only numbers.
+            self.columns = self._typed()
+
+    def leave_out(self, rows: list[int], reason: str) -> list[str]:
+        if not rows or len(rows) == len(self._cells):
+            return []
+        cells = [list(map(cell_text, row.dropna())) for _, row in self._cells.iloc[rows].iterrows()]
+        lines = describe_lines(self.lines[rows].tolist(), cells)
+        self.drop(rows)
+        return [f"Left out {lines}: {reason}. To keep every row, use all_rows=True."]
+
+    def named_columns(self) -> list[tuple[str, FileColumn]]:
+        """Each name and its column. Only the first can lack a name: it labels the rows."""
+        named: list[tuple[str, FileColumn]] = []
+        for j, (name, column) in enumerate(zip(self.names, self.columns, strict=True)):
+            if not name and column.values.isna().all():
+                continue
+            if not name and named:
+                line = column.values.first_valid_index()
+                raise InputError(
+                    f"Column {j + 1} has no name, but holds {quoted(column.values[line])} in line "
+                    f"{line}. Name the column, or look in that line for a separator too many. A "
+                    "cell that contains the separator needs quotation marks around it."
+                )
+            if column.ambiguous is not None and column.ambiguous.any():
+                line = self.lines[column.ambiguous][0]
+                cell = quoted(self._cells[j][line])
+                raise InputError(f"Column {name!r} has {cell} in line {line}. {ASK_FOR_DECIMAL}")
+            named.append((name, column))
+        return named
+
+
+def _record_bad_cells(
+    table: pd.DataFrame, columns: dict[str, FileColumn], raw: RawTable, options: ReadOptions
+) -> list[str]:
+    """Keep each bad cell's line with the table. Return notes on those that may mean "missing"."""
+    lines: dict[str, dict[str, int]] = {}
+    places: dict[str, str] = {}
+    for name, column in columns.items():
+        # A model seldom uses names or ids, and checking a million of them is slow.
+        if column.numbers is None and column.words is not None and column.words.are_labels():
+            continue
+        bad = find_bad_cell(column.values)
+        if bad is None:
+            continue
+        cell = cell_text(column.values.iloc[bad.position])
+        line = int(table.index[bad.position])
+        lines[name] = {cell: line}
+        if bad.may_be_missing:
+            places.setdefault(cell, f"Column {name!r} has {quoted(cell)} in line {line}.")
+    if not lines:
+        return []
+    marks = marks_in(raw.sample) if options.missing is None else options.missing
+    table.attrs[FILE_KEY] = {"lines": lines, "marks": marks}
+    return [f"{place} {how_to_mark([cell, *marks])}" for cell, place in places.items()]

@@ -5,7 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from teachsel.data.columns import check_table, interpret, left_out_because, parse_number
+from teachsel.data.columns import interpret
+from teachsel.data.left_out import left_out_because
+from teachsel.data.numerals import parse_number
+from teachsel.data.tables import check_table
 from teachsel.errors import InputError
 
 NAN = np.nan
@@ -144,3 +147,46 @@ def test_what_is_not_a_usable_table(data, message):
 def test_a_long_column_is_judged_as_a_short_one_is(spell, reason):
     found = left_out_because(pd.Series(map(spell, range(30_000))))
     assert reason in found if reason else found is None
+
+
+@pytest.mark.parametrize("name", ["Obs", "Case", "Pt", "student_id", "StudentID", "Unnamed: 0"])
+def test_row_numbers_are_skipped_also_after_a_split(name):
+    numbers = pd.Series(range(1, 41), name=name)
+    for rows in (numbers, numbers.sample(20, random_state=0)):
+        assert left_out_because(rows) == "it only numbers the rows"
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        *[(name, range(1, 7)) for name in ("x", "X", "day", "cases", "acid", "体重")],
+        ("year", range(2000, 2020)),
+        ("Pt", [310, 255, 498, 120]),
+        ("number", [3, 3, 5, 2]),
+        ("ID", [1.25, 2.5, 3.75]),
+    ],
+)
+def test_counting_predictors_and_measurements_stay(name, values):
+    assert left_out_because(pd.Series(values, name=name)) is None
+
+
+@pytest.mark.parametrize(
+    "times", [["8:00", "9:30"], ["8:00 AM", "1:15 pm"], ["2:05:31.4", "59:10"]]
+)
+def test_times_as_text_are_not_categories(times):
+    assert "times" in left_out_because(column(times * 5))
+    with pytest.raises(InputError, match="dates or times"):
+        interpret(column(times * 5))
+
+
+@pytest.mark.parametrize(
+    "values", [[52000, -999, 31000, 88000], [-5, -999, 3, 12, -8, 7], [31, 999, 45, 62, 28, 50]]
+)
+def test_a_code_for_missing_is_named(values):
+    with pytest.raises(InputError, match=r"999' in row 11.*code for a missing value"):
+        interpret(column(values))
+
+
+@pytest.mark.parametrize("values", [[-999], [-700, -999, 64, 800], [299, 999, 499, 199, 599, 99]])
+def test_the_same_number_among_its_like_is_a_value(values):
+    assert interpret(column(values)).tolist() == values

@@ -8,7 +8,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from teachsel.data import read as reading
+from teachsel.data import files
 from teachsel.data.columns import interpret
 from teachsel.data.read import read
 from teachsel.errors import InputError
@@ -23,31 +23,6 @@ TABLE = pd.DataFrame(
 )
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
 ROWS = [list(TABLE), *TABLE.to_numpy().tolist()]
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def save(text, encoding="utf-8", name="data.csv"):
-        (tmp_path / name).write_bytes(text.encode(encoding))
-        return tmp_path / name
-
-    return save
-
-
-@pytest.fixture
-def workbook(tmp_path):
-    def save(merge=None, **sheets):
-        book = openpyxl.Workbook()
-        for name, rows in sheets.items():
-            sheet = book.create_sheet(name)
-            for row in rows:
-                sheet.append(row)
-            if merge:
-                sheet.merge_cells(merge)
-        book.save(tmp_path / "data.xlsx")
-        return tmp_path / "data.xlsx"
-
-    return save
 
 
 FORMS = {
@@ -133,11 +108,6 @@ def test_one_column(saved):
     assert read(saved("floor area\n1.5\n2\n"))["floor area"].tolist() == [1.5, 2]
 
 
-def test_na_is_missing_except_among_two_letter_codes(saved):
-    table = read(saved("sex,region,y\nF,EU,1\nNA,NA,n/a\nM,AS,3\nF,EU,4\n"))
-    assert table.isna().sum().tolist() == [1, 0, 1]
-
-
 def test_a_stray_cell_is_named_on_use_and_can_be_mended(saved):
     table = read(saved("x;y\n1.200;0,5\n?;1,5\n3,5;2\n"))
     with pytest.raises(InputError, match=r"'x' has '\?' in row 1"):
@@ -154,7 +124,7 @@ def test_a_stray_cell_is_named_on_use_and_can_be_mended(saved):
     ],
 )
 def test_an_ambiguous_number_is_never_guessed(text, with_point, with_comma, saved):
-    with pytest.raises(InputError, match=r"'x' has '1.234' in row 0.*decimal="):
+    with pytest.raises(InputError, match=r"'x' has '1.234' in line 2.*decimal="):
         read(saved(text))
     assert read(saved(text), decimal=".").x[0] == with_point
     assert read(saved(text), decimal=",").x[0] == with_comma
@@ -166,16 +136,14 @@ def test_an_ambiguous_number_is_never_guessed(text, with_point, with_comma, save
         ("", "empty"),
         ("x,y\n", "empty"),
         ("x, x \n1,2\n", "2 columns are called 'x'"),
-        ("1,1\n2,3\n3,2\n", "no row above"),
+        ("1,1\n2,3\n3,2\n", "no column names.*names="),
         ("x,,z\n1,2,3\n4,5,6\n", "names every column"),
-        ("x,y\ncm,kg\n1,2\n3,4\n", "Rows 1 and 2"),
-        ("x,y\n1,2\n3,4,5\n6,7\n", "Column 3 has no name, but holds '5.0' in data row 2"),
+        ("x,y\ncm,kg\n1,2\n3,4\n", "Lines 1 and 2"),
+        ("x,y\n1,2\n3,4,5\n6,7\n", "Column 3 has no name, but holds '5' in line 3"),
         ("x,y\n1,5,2\n2,5,4\n2,7,4\n", "names every column"),
         ("name,y\nAnn,1,5\nBo,2,5\n", "names every column"),
         ("Title\nx,y\n" + "1,2\n" * 300 + "3,4,5\n", "line 303"),
-        ('x,y\n1,2\n3,"4\n5,6\n', "quotation mark"),
-        (CLEAN + ",Total,14730\n", "totals"),
-        (CLEAN + "8.375,Summe,14730\n", "totals"),
+        ('x,y\n1,2\n3,"4\n5,6\n', "quotation mark in line 3"),
     ],
 )
 def test_what_is_not_one_clear_table_is_explained(text, message, saved):
@@ -218,7 +186,7 @@ def test_a_workbook_with_a_title_a_margin_and_numbers_as_text(workbook):
 
 def test_text_in_a_workbook_follows_its_decimal_mark_and_numbers_do_not(workbook):
     path = workbook(data=[["x", "y"], ["1.452", 1], [1.452, 2], ["NA", 3]])
-    with pytest.raises(InputError, match=r"'1\.452', stored as text"):
+    with pytest.raises(InputError, match=r"'1\.452' in line 2"):
         read(path)
     np.testing.assert_array_equal(read(path, decimal=",").x, [1452, 1.452, np.nan])
 
@@ -240,9 +208,9 @@ def test_limits(saved, workbook, monkeypatch):
     with pytest.raises(InputError, match="reaches cell XFD1000000"):
         read(path)
 
-    monkeypatch.setattr(reading, "MOST_BYTES", 1_000_000)
+    monkeypatch.setattr(files, "MOST_BYTES", 1_000_000)
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", " " * 2_000_000)
     for too_large in (path, saved("x,y\n" * 500_000)):
-        with pytest.raises(InputError, match="takes 2 MB, and the limit is 1 MB"):
+        with pytest.raises(InputError, match="larger than the limit of 1 MB"):
             read(too_large)
