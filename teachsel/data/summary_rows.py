@@ -110,8 +110,6 @@ def _is_summary(
     def agrees(values: np.ndarray, groups: list[np.ndarray]) -> bool:
         return any(Comparison(values, group).mostly(suspect.statistic) for group in groups)
 
-    if len(suspect.rows) == 1:
-        return agrees(table[first], references)
     # Total can be one of a column's categories, beside Male and Female.
     if suspect.statistic == "sum" and agrees(np.nansum(table[suspect.rows], axis=0), references):
         return True
