@@ -52,7 +52,7 @@ def _ours(master: Master, folder: Path) -> float:
     seconds = _timed([*grade, "--output", "marks"], folder)
     with (folder / "marks" / "marks.csv").open(encoding="utf-8-sig") as file:
         totals = [row["total"] for row in csv.DictReader(file)]
-    full = sum(asked.points for asked in right.values() if asked.kind != "written")
+    full = sum(asked.points for asked in right.values() if not asked.by_hand)
     assert totals == [str(full)] * CLASS_SIZE
     return seconds / CLASS_SIZE
 

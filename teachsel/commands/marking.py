@@ -1,11 +1,9 @@
 """The commands `teachsel assign` and `teachsel grade`."""
 
 import argparse
-import glob
-import sys
 from pathlib import Path
 
-from teachsel.errors import InputError
+from teachsel.commands.terminal import expanded, say
 
 
 def add_commands(subparsers: argparse._SubParsersAction) -> None:
@@ -44,33 +42,14 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
 def _assign(args: argparse.Namespace) -> None:
     from teachsel.marking.assign import assign
 
-    for master in _expanded(args.masters):
-        _say(f"Wrote {assign(master, args.output, args.practice)}")
+    for master in expanded(args.masters):
+        say(f"Wrote {assign(master, args.output, args.practice)}")
 
 
 def _grade(args: argparse.Namespace) -> None:
     from teachsel.marking.grade import grade
 
-    sources = _expanded(args.submissions)
-    for line in grade(
-        args.master, sources, args.output, args.gradebook, args.column, args.encoding
-    ):
-        _say(line)
-
-
-def _expanded(names: list[str]) -> list[Path]:
-    """Windows shells pass *.ipynb on as it was typed."""
-    paths: list[Path] = []
-    for name in names:
-        matches = [name] if Path(name).exists() else sorted(glob.glob(name))  # noqa: PTH207
-        if not matches:
-            raise InputError(f"There is no file or folder {name}.")
-        paths += map(Path, matches)
-    return list(dict.fromkeys(paths))
-
-
-def _say(line: str) -> None:
-    """File names are the students' own. They must not steer the terminal, nor crash an old one."""
-    printable = "".join(letter if letter.isprintable() else "?" for letter in line)
-    encoding = sys.stdout.encoding or "utf-8"
-    print(printable.encode(encoding, errors="replace").decode(encoding))
+    sources = expanded(args.submissions)
+    report = grade(args.master, sources, args.output, args.gradebook, args.column, args.encoding)
+    for line in report:
+        say(line)

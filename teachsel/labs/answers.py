@@ -87,8 +87,9 @@ class Question:
                 return f"This is rounded too far. Keep {SIGNIFICANT_FIGURES} significant figures."
             if math.isclose(given, right, rel_tol=_NEAR_MISS):
                 return f"This is close. Did you round an earlier result? {self.hint}".strip()
-        if self.kind == "path" and sorted(self._terms(given)) == sorted(self._terms(right)):
-            return "These are the right terms, in another order."
+        if self.kind == "path" and isinstance(given, list) and isinstance(right, list):
+            is_reordered = sorted(given) == sorted(right)
+            return "The names are right, but in another order." if is_reordered else ""
         return ""
 
     def _terms(self, data: Answer) -> list[str]:
@@ -96,7 +97,7 @@ class Question:
             data = re.split("[+,]", data.split("~")[-1])
         if not isinstance(data, list) or not all(isinstance(term, str) for term in data):
             raise InputError('Give a list of names, each in quotes: ["x1", "x2"].')
-        return [self._option("term", term) for term in data]
+        return [self._option("name", term) for term in data]
 
     def _option(self, what: str, value: object) -> str:
         text = str(value).strip()

@@ -34,6 +34,10 @@ class Master:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        if not path.is_file():
+            retired = path.parent / "retired" / path.name
+            advice = f" That lab's master is now {retired}." if retired.is_file() else ""
+            raise InputError(f"There is no notebook {path}.{advice}")
         try:
             self.notebook = nbformat.read(path, as_version=4)
             self.cells: list[NotebookNode] = self.notebook.cells
