@@ -2,7 +2,7 @@
 
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -17,10 +17,13 @@ from benchmarks.timing import Row, seconds
 
 PATIENCE = 60  # seconds, for R
 SEED = 2027
+TRUTHS = ("sparse", "dense", "noise")
+PREDICTORS = ("independent", "all 0.7", "AR(0.8)")
 
 
-def problem(p: int, truth: str, predictors: str, n: int = 1000) -> pd.DataFrame:
-    generator, lags = np.random.default_rng(SEED), abs(np.arange(p) - np.arange(p)[:, None])
+def problem(p: int, truth: str, predictors: str, n: int = 1000, seed: int = SEED) -> pd.DataFrame:
+    generator = np.random.default_rng(seed)
+    lags = abs(np.arange(p) - np.arange(p)[:, None])
     correlations = {"independent": lags == 0, "all 0.7": 0.7 ** (lags > 0), "AR(0.8)": 0.8**lags}
     x = generator.multivariate_normal(np.zeros(p), correlations[predictors], n)
     slopes = {
@@ -29,36 +32,46 @@ def problem(p: int, truth: str, predictors: str, n: int = 1000) -> pd.DataFrame:
         "noise": np.zeros(p),
         "equal": np.ones(p),
     }
-    return pd.DataFrame(x).add_prefix("x").assign(y=x @ slopes[truth] + generator.normal(size=n))
+    y = x @ slopes[truth] + generator.normal(size=n)
+    return pd.DataFrame(x).add_prefix("x").assign(y=y)
 
 
 def measure() -> Iterator[Row]:
+    yield from _cross_validation()
+    yield _backward()
+    yield from best_subsets(30, [*product(TRUTHS, PREDICTORS), ("equal", "independent")])
+    yield from best_subsets(40, product(TRUTHS, PREDICTORS))
+
+
+def _cross_validation() -> Iterator[Row]:
     baseball = ts.load("baseball")
-    x, y = baseball.drop(columns="WP").to_numpy(), baseball["WP"].to_numpy()
-    for name, folds, scheme in (
-        ("10-fold", 10, KFold(10)),
-        ("Leave-one-out", "loo", LeaveOneOut()),
-    ):
+    x = baseball.drop(columns="WP").to_numpy()
+    y = baseball["WP"].to_numpy()
+    schemes = {"10-fold": (10, KFold(10)), "Leave-one-out": ("loo", LeaveOneOut())}
+    for name, (folds, splitter) in schemes.items():
         ours = seconds(lambda k=folds: ts.cross_validate("WP ~ .", baseball, folds=k).mspe, 21)
-        options = {"cv": scheme, "scoring": "neg_mean_squared_error"}
+        options = {"cv": splitter, "scoring": "neg_mean_squared_error"}
         peer = seconds(partial(cross_val_score, LinearRegression(), x, y, **options), 21)
         yield Row(f"{name} on baseball", ours, "`cross_val_score`", peer)
 
+
+def _backward() -> Row:
     data = problem(60, "sparse", "all 0.7", n=5000)
     backward = partial(ts.stepwise, "y ~ .", data, direction="backward", by="aic")
     peer, sse = in_r(data, "step(lm(y ~ ., d), trace = 0)", "deviance(found)")
     assert sse is None or np.isclose(backward().model.sse, sse[0], rtol=1e-9)
-    yield Row("Backward by AIC, 5,000 × 60", seconds(backward), "`step`", peer, sse is None)
+    return Row("Backward by AIC, 5,000 × 60", seconds(backward), "`step`", peer, sse is None)
 
-    kinds = list(product(("sparse", "dense", "noise"), ("independent", "all 0.7", "AR(0.8)")))
-    for p in (30, 40):
-        for truth, predictors in [*kinds, *[("equal", "independent")] * (p == 30)]:
-            data = problem(p, truth, predictors)
-            search = partial(ts.best_subsets, "y ~ .", data)
-            peer, sse = in_r(data, f"regsubsets(y ~ ., d, nvmax = {p})", "summary(found)$rss")
-            assert sse is None or np.allclose(search().table["sse"][1:], sse, rtol=1e-9)
-            work = f"Best subsets of {p}: {truth}, {predictors}"
-            yield Row(work, seconds(search), "`regsubsets`", peer, sse is None)
+
+def best_subsets(p: int, kinds: Iterable[tuple[str, str]]) -> Iterator[Row]:
+    """Each problem has its own seed. With one seed for all, a lucky draw would help every row."""
+    for number, (truth, predictors) in enumerate(kinds):
+        data = problem(p, truth, predictors, seed=SEED + 100 * p + number)
+        search = partial(ts.best_subsets, "y ~ .", data)
+        peer, sse = in_r(data, f"regsubsets(y ~ ., d, nvmax = {p})", "summary(found)$rss")
+        assert sse is None or np.allclose(search().table["sse"][1:], sse, rtol=1e-9)
+        work = f"Best subsets of {p}: {truth}, {predictors}"
+        yield Row(work, seconds(search), "`regsubsets`", peer, sse is None)
 
 
 def in_r(

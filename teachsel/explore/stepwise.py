@@ -33,6 +33,7 @@ from teachsel.selection.stepwise import run
 DIRECTIONS = {"forward": "Forward", "backward": "Backward", "both": "Both ways"}
 RULES = {"p": "p-value", **{name: LABELS[name] for name in CRITERIA}}
 _THRESHOLDS = (0.001, 0.01, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.5)
+_MOST_COLUMNS_WHILE_DRAGGING = 60  # a larger search waits until the slider is let go
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MOST_TERMS_TO_WRITE_OUT = 19  # 2²⁰ has too many digits for a tile
 
@@ -123,9 +124,10 @@ class StepwiseExplorer(Explorer[Path]):
         directions = {way: words for way, words in DIRECTIONS.items() if self._rules[way]}
         self._direction = menu("Direction", directions, rule.direction)
         self._by = menu("Rule", RULES, rule.by)
+        live = len(self._design.column_names) <= _MOST_COLUMNS_WHILE_DRAGGING
         self._thresholds = {
-            "enter": slider("Enter if p is below", _THRESHOLDS, rule.enter),
-            "remove": slider("Remove if p is above", _THRESHOLDS, rule.remove),
+            "enter": slider("Enter if p is below", _THRESHOLDS, rule.enter, live=live),
+            "remove": slider("Remove if p is above", _THRESHOLDS, rule.remove, live=live),
         }
         self._guess_first = widgets.Checkbox(guess_first, description="Guess first", indent=False)
         self._guesses = Guesses(self._design.engine.names)

@@ -31,6 +31,7 @@ _LAST_THRESHOLD_TO_AVOID = 0.3  # A label starts after a threshold's line, if it
 # The axis reaches this many times the best move's change. One bad move can be 1,000 times that.
 _REACH = 10
 _CUT_BAR_ENDS_AT = 0.9  # of the axis, which leaves room for its arrow
+_BAR_KEYS = (Key("chosen", MODEL, "s"), Key("also better", GOOD, "s"), Key("worse", OTHER, "s"))
 
 
 class Bar(NamedTuple):
@@ -138,9 +139,10 @@ def _criterion_panel(bars: Sequence[Bar], by: str, title: str, rows: Scale) -> P
     edge = _CUT_BAR_ENDS_AT * x.limits[1]
     is_cut = np.abs(changes) > x.limits[1]
     ends = np.where(is_cut, np.sign(changes) * edge, changes)
+    colors = [_color(bar) for bar in bars]
 
     def draw(axes: Axes) -> None:
-        _draw_bars(axes, ends, [_color(bar) for bar in bars])
+        _draw_bars(axes, ends, colors)
         axes.axvline(0, color=INK, linewidth=1)
         for marker, side in (("<", -1), (">", 1)):
             cut_rows = np.flatnonzero(is_cut & (np.sign(changes) == side))
@@ -152,7 +154,7 @@ def _criterion_panel(bars: Sequence[Bar], by: str, title: str, rows: Scale) -> P
                 words = _why_unscored(bar)
             _label(axes, 0, row, words, bar, side=-1 if change > 0 else 1)
 
-    legend = (Key("chosen", MODEL, "s"), Key("also better", GOOD, "s"), Key("worse", OTHER, "s"))
+    legend = tuple(key for key in _BAR_KEYS if key.color in colors)
     return Panel("moves", title, x, rows, draw, legend)
 
 

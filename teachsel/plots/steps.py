@@ -21,12 +21,12 @@ _LAYOUT = (("moves", "sse"), ("moves", "sse magnified"))
 _HEIGHT_RATIOS = (1, 1.35)  # The lower panel has the axis label and the legend too.
 _AROUND_BARS = 90  # pixels for the title, the axis and the legend
 _ROW_HEIGHT = 22
-_MOST_MOVES_OF_A_STEP = 10
+_MOST_MOVES_OF_A_STEP = 8
 _MOST_MOVES_OF_A_PATH = 40
 
 _HALF_LEVEL = 0.4  # terms: half the length of the line that marks a size's best SSE
 _SIZES_AHEAD = 2  # The magnified band reaches down to the best model with this many more terms.
-_SIZES_AROUND = 3  # The magnified panel shows this many sizes on each side of the model.
+_SIZES_AROUND = 3  # The magnified panel shows this many sizes on each side of its middle.
 
 
 def picture(path: Path) -> Picture:
@@ -107,6 +107,7 @@ def _sse_panels(fits: Sequence[Fit], best: Subsets, exact: bool) -> tuple[Panel,
         x=scales.whole("", 0, largest),
         y=scales.spanning("", 0, best.design.engine.sst, grid=True),
         draw=draw,
+        state=tuple(fit.terms for fit in fits),
     )
 
     size = sizes[-1]
@@ -117,15 +118,20 @@ def _sse_panels(fits: Sequence[Fit], best: Subsets, exact: bool) -> tuple[Panel,
         sse[(first <= sizes) & (sizes <= last)],
         best_sse[(first <= best_sizes) & (best_sizes <= last)],
     )
-    x = scales.whole(
-        "Number of terms", max(size - _SIZES_AROUND, 0), min(size + _SIZES_AROUND, largest)
-    )
+    x = scales.whole("Number of terms", *_sizes_around(size, largest))
     legend = (
         Key("search", MODEL, "o", "-", hollow=True),
         Key("best" if exact else "best found", GOOD, line="-"),
         Key("not best", BAD, "X"),
     )
     return whole, replace(magnified, x=x, legend=legend)
+
+
+def _sizes_around(size: int, largest: int) -> tuple[int, int]:
+    """The ends of the magnified panel's axis. They move in jumps, so it is usually still."""
+    middle = _SIZES_AROUND * (size // _SIZES_AROUND) + 1
+    first = max(min(middle - _SIZES_AROUND, largest - 2 * _SIZES_AROUND), 0)
+    return first, min(first + 2 * _SIZES_AROUND, largest)
 
 
 def _points(fits: Sequence[Fit]) -> tuple[np.ndarray, np.ndarray]:

@@ -91,7 +91,7 @@ class Nodes(NamedTuple):
         A child drops the term that ends at its column, and fixes every term after it. The dropped
         term is only taken out of `members` here; `drop_leaving_columns` does the arithmetic.
         """
-        for column in wanted.any(axis=0).nonzero()[0].tolist():
+        for column in np.flatnonzero(wanted.any(axis=0)).tolist():
             rows = wanted[:, column].nonzero()[0]
             free = slice(column + 1)
             column_terms = self.column_terms[rows, free]
