@@ -115,7 +115,7 @@ def diagnostics(
 class DiagnosticsExplorer(Explorer[Model]):
     question = "Can we trust the model that won?"
     picture_height = model_checks.HEIGHT
-    details_lines = 5
+    details_lines = 4
 
     def __init__(
         self,

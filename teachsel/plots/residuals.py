@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 
 from teachsel.linear.diagnostics import normal_quantiles, plotted_residuals, term_values, trend
 from teachsel.plots import marks, names, scales
@@ -62,7 +63,9 @@ def against_term(model: "Model", rows: RowMarks, term: int) -> Panel:
         _reference_line(axes, slope=0)
         _dots_with_trend(axes, rows, x, residuals)
 
-    return Panel(name, "", scales.spanning(label, x), _around_zero("Residual", residuals), draw)
+    is_indicator = np.isin(x, (0, 1)).all()
+    x_scale = scales.whole(label, 0, 1) if is_indicator else scales.spanning(label, x)
+    return Panel(name, "", x_scale, _around_zero("Residual", residuals), draw)
 
 
 def normal(model: "Model", rows: RowMarks) -> Panel:
@@ -105,8 +108,8 @@ def against_leverage(model: "Model", rows: RowMarks) -> Panel:
     notable = largest(np.where(decides_alone, np.inf, influence.cooks_distance), _NAMED_ROWS)
     x_scale = scales.spanning("Leverage", leverage, 0)
     if x_scale.limits[1] < _SMALL_LEVERAGE:
-        top = x_scale.limits[1]
-        x_scale = replace(x_scale, ticks=(0, top / 2, top))
+        ticks = MaxNLocator(3, steps=[1, 2, 5, 10]).tick_values(*x_scale.limits)
+        x_scale = replace(x_scale, ticks=tuple(ticks))
     y_scale = _around_zero(_STANDARDIZED, standardized)
 
     # Cook's distance is r² h / (p (1 − h)), so along a contour r = ±√(distance p (1 − h) / h).
@@ -131,7 +134,7 @@ def against_leverage(model: "Model", rows: RowMarks) -> Panel:
 def cooks_distance(model: "Model", rows: RowMarks) -> Panel:
     """How far the fitted values move when each row is left out."""
     distance = model.solution.influence.cooks_distance
-    position = np.arange(1.0, model.n + 1)
+    position = np.arange(model.n, dtype=float)
     tallest = largest(distance, marks.MOST_POINTS)
 
     def draw(axes: Axes) -> None:
@@ -141,7 +144,7 @@ def cooks_distance(model: "Model", rows: RowMarks) -> Panel:
         rows.name(axes, position, distance, tallest[:_NAMED_ROWS])
         _say_if_exact(axes, model)
 
-    x_scale = scales.whole("Position of the row in the table", 1, model.n)
+    x_scale = scales.whole("Position of the row in the table", 0, model.n - 1)
     y_scale = scales.spanning("Cook's distance", distance, 0)
     return Panel("cooks", "Influence of each row", x_scale, y_scale, draw, rows.legend)
 

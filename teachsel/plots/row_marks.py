@@ -113,7 +113,7 @@ def _place_name(
             left = x + across if side > 0 else x + across - width
             box = (left, y + up - height / 2, left + width, y + up + height / 2)
             fits_across = panel_left <= box[0] and box[2] <= panel_right
-            fits_up = panel_bottom <= y + up <= panel_top
+            fits_up = up == 0 or (panel_bottom <= box[1] and box[3] <= panel_top)
             n_overlaps = sum(_overlap(box, other) for other in taken)
             faults = (not (fits_across and fits_up), n_overlaps)
             places.append((faults, (across, up, box)))
