@@ -19,6 +19,7 @@ from bs4 import BeautifulSoup
 
 # Code, formulas, link targets and the timing tables hold no results.
 NOT_PROSE = re.compile(r"(?s:```.*?```|\$\$.*?\$\$)|`.*?`|\$.*?\$|\]\(.*?\)|(?m:^\| \d+ \|)")
+LESSON_NUMBERS = re.compile(r"(?i)lessons?\s+\d+(?:(?:,|\s+and|\s+to)\s+\d+\b)*|\[\d+\. ")
 NUMBER = re.compile(r"(?<![\w.])\d+(?:[.,]\d+)*%?")
 NEEDS_NO_CHECK = re.compile(r"\d|(19|20)\d\d|5%|95%|0\.05")
 
@@ -75,7 +76,7 @@ def check(claims, texts, results, variables):
     runpy.run_path(claims, init_globals=variables | tools)
 
     for cell, text in texts.items():
-        numbers = NUMBER.findall(NOT_PROSE.sub(" ", text))
+        numbers = NUMBER.findall(NOT_PROSE.sub(" ", LESSON_NUMBERS.sub(" ", text)))
         loose = {n for n in numbers if numbers.count(n) > counts[cell].count(n)}
         loose = {n for n in loose if not NEEDS_NO_CHECK.fullmatch(n)}
         if loose:

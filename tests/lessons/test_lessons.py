@@ -68,6 +68,7 @@ runpy.run_path({str(HERE / "prose.py")!r})["check"](
 
     for cell in code:
         for output in cell.outputs:
+            assert output.output_type != "error", f"{cell.id}: {output.evalue}"
             text = output.get("text") or output.data.get("text/plain", "")
             assert output.get("name") != "stderr", text
             assert not re.search(r"np\.float|\.\d{9}|\bnan\b|<Axes|Text\(|Line2D", text), cell.id
@@ -92,7 +93,7 @@ def test_it_is_stored_clean_with_slides_and_working_links(path):
         )
         assert cell.metadata.slideshow.slide_type in ("slide", "subslide", "-", "skip")
         for target in re.findall(
-            r"\]\((?!https:)(.+?)\)", cell.source * (cell.cell_type != "code")
+            r"\]\((?!https:|#)(.+?)\)", cell.source * (cell.cell_type != "code")
         ):
             assert (path.parent / target).is_file()
 

@@ -1,80 +1,85 @@
-puzzle, large = (shown("noise-explorer").set(useless=30, n=n).result for n in (40, 500))
-years = baseball.index.get_level_values("year")
-sample = wp.to_numpy()[:30]
-says("title", f"{puzzle.n} teams")
-says("title", f"{puzzle.table.r2[0]:.2f}")
-says("title", f"{puzzle.table.r2[30]:.2f}")
-says("data", f"{len(baseball):,} rows, from {years.min()} to {years.max()}")
-says("think-first", f"Six predictors give {sum(counts)} models")
-says("think-first", f"{2**30 / 1000 / 86400:.0f} days")
-says("shortlist-why", f"{2**3} models in place of {2**6}")
-says("r2-formula", f"{1 - sse / sst:.4f}", np.isclose(shown("fit-obp").r2, 1 - sse / sst))
-says("rises-predict", f"{2**6} models")
+# 1. How many models are there?
+says("data", f"one of {len(salaries)} players")
+says("count-why", f"Six predictors give {sum(counts)} models")
+says("count-why", "Thirty give more than a billion", 2**30 > 1e9)
+says("count-why", f"{2**30 / 1000 / (24 * 60 * 60):.0f} days")
+with_wp = ts.load("baseball").corr()["WP"][["Playoffs", "Champion"]]
+says("shortlist-why", "Both columns are clearly related to `WP`", with_wp.min() > 0.3)
 
-explorer = shown("rises-explorer")
+# 2. What R² measures
+says("picture-text", "The two parts add up to SST", np.isclose(ss_model + sse, sst))
+says("r2-formula", f"{ss_model / sst:.4f}", np.isclose(shown("fit-years").r2, 1 - sse / sst))
+
+# 3. Can R² fall?
+full = ts.fit(formula, salaries)
 subsets = [terms for size in range(7) for terms in combinations(predictors, size)]
-full = ts.fit("WP ~ .", baseball)
-r2 = {frozenset(predictors) - set(gone): full.drop(*gone).r2 for gone in subsets}
+r2 = {frozenset(predictors) - set(dropped): full.drop(*dropped).r2 for dropped in subsets}
 never_falls = all(r2[terms | {new}] >= r2[terms] for terms in r2 for new in predictors)
-rd = press(explorer, "None").set(terms=["RD"]).result
-best = press(explorer, "Best by R²").result
 says("rises-why", "R² never falls", never_falls)
-says("rises-why", f"`RD` alone gives {rd.r2:.4f}")
-says("rises-why", f"the winner is the model with all six, at {best.r2:.4f}", len(best.terms) == 6)
-says("noise", "That gain was small", 0.001 < silly.r2 - (1 - sse / sst) < 0.01)
-says("noise", f"{puzzle.n} teams")
-says("noise-predict", f"{len(puzzle.table) - 1} random columns")
-says("noise-explorer-try", f"to {len(puzzle.table) - 1}")
-says("noise-explorer-try", f"to {large.n}")
-says("noise-explorer-try", f"back to {puzzle.n} teams")
+explorer = shown("rises-explorer")
+two = press(explorer, "None").set(terms=["years", "RBI"]).result
+best = press(explorer, "Best by R²").result
+says("rises-why", f"`years` and `RBI` give {two.r2:.3f}")
+says("rises-why", f"all six predictors has the highest R², {best.r2:.3f}", len(best.terms) == 6)
 
-explorer = shown("noise-explorer").set(n=40)
+# 4. Useless predictors
+explorer = shown("noise-explorer")
+puzzle = explorer.set(useless=30).result
+large = explorer.set(n=500).result
+explorer.set(n=40)
 others = [press(explorer, "Resample").result.table for _ in range(4)]
-same_story = all(t.r2[30] > 0.7 and t.mspe[30] > 2 * t.mspe[0] for t in others)
-first, last = puzzle.table.iloc[0], puzzle.table.iloc[-1]
-says("noise-why", f"{len(puzzle.table) - 1} random columns")
+first = puzzle.table.iloc[0]
+last = puzzle.table.iloc[-1]
+useless = len(puzzle.table) - 1
+for cell in ("title", "noise", "noise-explorer-try"):
+    says(cell, f" {puzzle.n}")
+for cell in ("noise", "noise-explorer-try", "noise-why", "adjusted"):
+    says(cell, f" {useless}")
+says("title", f"first analyst's model has an R² of {first.r2:.2f}")
+says("title", f"second analyst's model has an R² of {last.r2:.2f}")
+says("noise-explorer-try", f"to {large.n}")
 says("noise-why", f"from {first.r2:.2f} to {last.r2:.2f}")
 says("noise-why", f"{last.mspe / first.mspe:.1f} times as large")
-says("noise-why", "Other samples tell the same story", same_story)
-says(
-    "noise-why",
-    f"With {large.n} teams the same number of columns lifts R² only from "
-    f"{large.table.r2[0]:.2f} to {large.table.r2[30]:.2f}",
-)
-says("perfect-text", "Every team is fitted exactly, so R² is 1", np.allclose(fitted, y))
-says("validity-why", f"A has an R² of {lines['A'].r2:.2f}")
-says(
-    "validity-why",
-    "it is too low at both ends and too high in the middle",
-    np.sign(lines["A"].residuals[[0, 50, 99]]).tolist() == [1, -1, 1],
-)
-says("validity-why", f"B has an R² of {lines['B'].r2:.2f}")
-says("parsimony", f"{len(few)} teams")
-says("parsimony", f"{junk.shape[1]} random columns")
+similar = all(table.r2[30] > 0.7 and table.mspe[30] > 2 * table.mspe[0] for table in others)
+says("noise-why", "Other samples give similar results", similar)
+says("noise-why", f"With {large.n} teams")
+says("noise-why", f"only from {large.table.r2[0]:.2f} to {large.table.r2[30]:.2f}")
+says("adjusted-why", f"Both keep all {useless}", kept["adj_r2"] == kept["aic"] == useless)
+says("adjusted-why", f"{useless + 2} coefficients and only {puzzle.n} rows")
+says("adjusted-why", "often at a large model", puzzle.mean_kept["adj_r2"] > useless / 2)
+says("adjusted-why", "It keeps none", kept["aicc"] == 0)
 
-lean_se, padded_se = shown("precision")["se"]
-says("parsimony-text", f"from {lean_se:.2f} to {padded_se:.2f}", padded_se > 1.5 * lean_se)
-says("exercises", f"{len(sample)} teams")
+# 5. A curve that bends too much
+explorer = shown("curve-explorer")
+curves = explorer.set(degree=15).result
+errors = curves.table
+says("curve", f"{len(curves.x)} simulated points")
+says("curve-explorer-try", f" {errors.index.max()}")
+says("curve-why", "The training MSE never rises", errors.training_mse.is_monotonic_decreasing)
+for degree in (1, 3, 15):
+    says("curve-why", f"{errors.test_mspe[degree]:.2f} at degree {degree}")
+says("curve-why", "almost the same error", errors.bias2[1] > 10 * errors.variance[1])
+says("curve-why", "Degree 15 follows", errors.variance[15] > 10 * errors.variance[3])
 
-draws = np.random.RandomState(0).normal(size=(1000, len(sample), 5))
-centred = sample - sample.mean()
+# 6. A good fit is not a valid model
+says("validity-why", f"The cars have the higher R², {cars.r2:.2f}", cars.r2 > simulated.r2)
+says("validity-why", f"have an R² of {simulated.r2:.2f}")
+low, middle, high = cars.residuals.groupby(pd.cut(cars.fitted, 3), observed=True).median()
+is_curved = min(low, high) > 0 > middle
+says("validity-why", "positive at both ends, and negative in the middle", is_curved)
+
+# The exercises' answers
+n_terms = 6 + 6 + len(list(combinations(predictors, 2)))
+says("teaching", f"{n_terms} terms and {2**n_terms:,} models")
+
+centred = y.to_numpy()[:30] - y.to_numpy()[:30].mean()
+draws = np.random.RandomState(0).normal(size=(1000, len(centred), 5))
 bases = np.linalg.qr(draws - draws.mean(axis=1, keepdims=True)).Q
 chance = ((centred @ bases) ** 2).sum(axis=1) / (centred @ centred)
-by_year = shown("fit-obp").residuals.groupby("year").mean()
-relative = baseball.assign(OBP=obp - obp.groupby("year").transform("mean"))
-relative_r2 = ts.fit("WP ~ OBP", relative).r2
-terms = 6 + 6 + len(list(combinations(predictors, 2)))
-says("teaching", f"{terms} terms and {2**terms:,} models")
-says("teaching", f"{2 ** (terms - 2):,}")
-says(
-    "teaching",
-    f"5/{len(sample) - 1} = {5 / (len(sample) - 1):.2f}",
-    abs(chance.mean() - 5 / 29) < 0.01,
-)
-says("teaching", "The luckiest is above 0.5", chance.max() > 0.5)
-says(
-    "teaching",
-    f"from {by_year.max():+.3f} in {by_year.idxmax()} to {by_year.min():+.3f} in "
-    f"{by_year.idxmin()}",
-)
-says("teaching", f"to {relative_r2:.2f}")
+says("exercises", f"first {len(centred)} players")
+says("teaching", f"5/29 = {5 / 29:.2f}", abs(chance.mean() - 5 / 29) < 0.01)
+says("teaching", "above 0.5", chance.max() > 0.5)
+
+curved = ts.fit("log(salary) ~ years + I(years**2)", salaries)
+says("teaching", f"from {shown('fit-years').r2:.2f} to {curved.r2:.2f}")
+says("teaching", "The square has a negative coefficient", curved.coefficients.t.iloc[-1] < -5)
