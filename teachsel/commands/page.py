@@ -33,16 +33,14 @@ def render(notebook: NotebookNode, path: Path, others: Collection[Path], edition
         _prepare(cell)
 
     exporter = HTMLExporter(
-        embed_images=True,
-        exclude_input_prompt=True,
-        exclude_output_prompt=True,
-        exclude_anchor_links=True,
+        embed_images=True, exclude_input_prompt=True, exclude_output_prompt=True
     )
     resources = {"metadata": {"name": path.stem, "path": str(path.parent)}}
     html, _ = exporter.from_notebook_node(notebook, resources)
     page = BeautifulSoup(html, "html.parser")
 
     _remove(page, ".ts-advice")  # It says to run the cell.
+    _remove(page, ".anchor-link")
     _hide_answers(page)
     page_names = {other.resolve(): edition.page_name(other.stem) for other in others}
     for prose in page.select(".jp-RenderedMarkdown"):
@@ -62,7 +60,7 @@ def _with_slide_breaks(cells: list[NotebookNode]) -> list[NotebookNode]:
         slide_type = cell.metadata.get("slideshow", {}).get("slide_type")
         is_prediction = has_tag(cell, "prediction")
         if is_prediction or slide_type in ("slide", "subslide"):
-            shown.append(new_raw_cell('<hr class="slide-break">'))
+            shown.append(new_raw_cell('<div class="slide-break"></div>'))
         if not is_prediction and slide_type not in ("skip", "notes"):
             shown.append(cell)
     return shown

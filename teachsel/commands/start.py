@@ -4,11 +4,11 @@ import argparse
 import os
 import sys
 import sysconfig
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from teachsel.errors import InputError
+from teachsel.commands import course
+from teachsel.commands.terminal import say
 from teachsel.paths import NOTEBOOKS
 
 FIRST_PAGE = "lessons/00-start-here.ipynb"
@@ -19,7 +19,7 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
     """Declare `teachsel start`."""
     about = "copy the lessons and labs to a folder and open them in JupyterLab"
     parser = subparsers.add_parser(
-        "start", help=about, description=f"{about}; files already there are kept"
+        "start", help=about, description=f"{about}; your work there is always kept"
     )
     parser.add_argument(
         "folder",
@@ -37,41 +37,51 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
 
 def _run(args: argparse.Namespace) -> None:
     folder = args.folder.expanduser().resolve()
-    copied = copy_course(folder)
-    print(f"The course is in {folder} (new files: {copied}; none replaced).", flush=True)
+    changes = course.update(folder, NOTEBOOKS)
+    _report(folder, changes)
     if not args.copy_only:
         _launch(folder)
 
 
-def copy_course(folder: Path) -> int:
-    """Copy the lessons and labs that `folder` lacks, and count them."""
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file. Name a folder to put the course in.")
-    folder.mkdir(parents=True, exist_ok=True)
-    copied = 0
-    for source in [*NOTEBOOKS.glob("lessons/**/*"), *NOTEBOOKS.glob("labs/**/*")]:
-        name = source.relative_to(NOTEBOOKS)
-        if source.is_file() and not any(part.startswith(".") for part in name.parts):
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            with suppress(FileExistsError), (folder / name).open("xb") as copy:
-                copy.write(source.read_bytes())
-                copied += 1
-    return copied
+def _report(folder: Path, changes: course.Changes) -> None:
+    pairs = [f"{kept} -> {copy}" for kept, copy in changes.new_versions.items()]
+    lists = {
+        "Added": changes.added,
+        "Updated to the new version (you had typed nothing in these)": changes.updated,
+        "Removed (no longer in the course, and you had typed nothing in these)": changes.removed,
+        "Kept, with your work": changes.kept,
+        "Kept, with your work. The new version is in a second file": pairs,
+        "Kept, with your work (from an older version of the course)": changes.outdated,
+    }
+    say(f"The course is in {folder}")
+    for heading, names in lists.items():
+        if names:
+            say(f"{heading}:")
+        for name in names:
+            say(f"  {name}")
 
 
 def _launch(folder: Path) -> None:
     # The environment may not be activated. Put its kernel and its commands ahead of any others.
-    first = {"JUPYTER_PATH": f"{sys.prefix}/share/jupyter", "PATH": sysconfig.get_path("scripts")}
-    for variable, place in first.items():
-        os.environ[variable] = os.pathsep.join(filter(None, [place, os.environ.get(variable)]))
+    _put_first("JUPYTER_PATH", Path(sys.prefix, "share", "jupyter"))
+    _put_first("PATH", Path(sysconfig.get_path("scripts")))
     from jupyterlab.labapp import LabApp
 
+    say("Starting JupyterLab. Leave this window open while you work. To stop, press Ctrl+C twice.")
     options = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{FIRST_PAGE}"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         options.append("--allow-root")
     server = LabApp.initialize_server(options)
     server.web_app.settings.setdefault("page_config_hook", _without_news)
     server.start()
+
+
+def _put_first(variable: str, folder: Path) -> None:
+    """Put a folder at the start of a search path, such as PATH."""
+    folders = [str(folder)]
+    if os.environ.get(variable):
+        folders.append(os.environ[variable])
+    os.environ[variable] = os.pathsep.join(folders)
 
 
 def _without_news(_handler: object, page: dict[str, Any]) -> dict[str, Any]:
