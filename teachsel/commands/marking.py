@@ -22,12 +22,15 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
     about = "mark handed-in labs, without running them"
     grade = subparsers.add_parser("grade", help=about, description=about)
     grade.add_argument("master", type=Path, metavar="MASTER", help="the notebook with solutions")
-    grade.add_argument(
+    submissions = grade.add_argument(
         "submissions",
-        nargs="*",
+        nargs="+",
+        default=[],
         metavar="SUBMISSIONS",
         help="folders, Canvas or Moodle zips, or notebooks; none, to update after typing marks",
     )
+    # With nargs="*", Python 3.11 would refuse submissions that come after an option.
+    submissions.required = False
     grade.add_argument(
         "--output", type=Path, metavar="FOLDER", help="where the marks go (default: LAB-marks)"
     )

@@ -76,7 +76,7 @@ def _doubts(row: Row, points: dict[str, float]) -> list[str]:
     if row.status not in (MARKED, REPLACED, "") and not has_total and not is_filled_in:
         # The master's error may quote a solution, and students read these reasons.
         note = "" if row.status == MASTER_FAILED else row.note
-        doubts.append(f"{row.status[0].upper()}{row.status[1:]}: {note}".strip(": "))
+        doubts.append(f"{row.status[0].upper()}{row.status[1:]}. {note}".strip())
     if row.judgement and not has_total:
         doubts += row.judgement.doubts
     if row.stamp.get("changed"):
@@ -98,10 +98,10 @@ def _gradebook_doubts(row: Row, gradebook: Gradebook) -> list[str]:
     doubts = [doubt] if doubt else []
     ours = gradebook.scaled(row.total)
     if gradebook.disagrees(row.gradebook_key, ours):
-        doubts.append(f"The gradebook has {row.in_gradebook}. This mark would be {ours:g}.")
+        doubts.append(f"The gradebook has {row.in_gradebook}. On its scale, this mark is {ours:g}.")
     typed = row.cell(TYPED_IN_UPLOAD)
     if typed and to_number(typed) != ours:
-        doubts.append(f"{typed} was typed in gradebook.csv. This mark would be {ours:g}.")
+        doubts.append(f"{typed} was typed in gradebook.csv. On its scale, this mark is {ours:g}.")
     return doubts
 
 

@@ -8,14 +8,13 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader
 from markupsafe import escape
 
-from teachsel.errors import listed
 from teachsel.labs.answers import shown
 from teachsel.marking.judging import Mark
 from teachsel.marking.marksheet import Marksheet
 from teachsel.marking.master import Master
 from teachsel.marking.prompts import prompts
 from teachsel.marking.report import needs_attention
-from teachsel.marking.rows import Row
+from teachsel.marking.rows import DUPLICATE, REPLACED, Row
 from teachsel.marking.spreadsheet import to_cell, to_number
 from teachsel.marking.submissions import MARKED, digest
 
@@ -37,10 +36,9 @@ def write_pages(folder: Path, master: Master, sheet: Marksheet) -> None:
     shared = {"master": master, "prompts": prompts(master), "out_of": out_of}
     pages = {_page_of(row) for row in sheet.rows}
     for row in [*sheet.rows, *sheet.merged]:
-        before = row.as_read
-        earlier = _page(before.get("file", ""), before.get("id", ""), before.get("status", ""))
-        if before and earlier not in pages:  # this student's page has a new name
-            (folder / earlier).unlink(missing_ok=True)
+        earlier_names = [row.as_read.get("id", ""), row.as_read.get("file", "")]
+        for page in set(map(_page_named, earlier_names)) - pages:
+            (folder / page).unlink(missing_ok=True)
     for row in sheet.rows:
         if not _has_fuller_page(folder, row):
             _render("feedback.html", folder / _page_of(row), row=row, **shared)
@@ -71,12 +69,12 @@ def _has_fuller_page(folder: Path, row: Row) -> bool:
 
 
 def _page_of(row: Row) -> str:
-    return _page(row.file, row.id, row.status)
+    has_own_id = row.id and row.status not in (DUPLICATE, REPLACED)
+    return _page_named(row.id if has_own_id else row.file)
 
 
-def _page(file: str, student_id: str, status: str) -> str:
-    """A path of plain letters and digits that no other row's page has."""
-    whose = student_id if status in (MARKED, "") and student_id else file
+def _page_named(whose: str) -> str:
+    """A path of plain letters and digits that no other name gives."""
     words = re.findall("[a-z0-9]+", whose.lower()) or ["id"]
     return f"feedback/{'-'.join(words)[:60]}-{digest(whose)}.html"
 
@@ -89,5 +87,5 @@ def _render(template: str, path: Path, **values: object) -> None:
 _TEMPLATES = Environment(
     loader=PackageLoader("teachsel.marking"), autoescape=True, trim_blocks=True
 )
-_TEMPLATES.filters.update(shown=shown, number=to_number, listed=listed, page=_page_of)
+_TEMPLATES.filters.update(shown=shown, number=to_number, page=_page_of)
 _TEMPLATES.tests.update(in_need_of_attention=needs_attention)

@@ -86,7 +86,7 @@ WORK = {
         "q5": "leaky_error = cv_error(screen(junk), junk, folds)",
         "q6": "fresh_error = error(smf.ols(screen(junk), junk).fit(), fresh)",
         "q7": "leak = 'Choosing the columns'",
-        "q8": "corrected_error = pooled(lambda rows: smf.ols(screen(rows), rows).fit(), junk, folds)",
+        "q8": "corrected_error = pooled(lambda d: smf.ols(screen(d), d).fit(), junk, folds)",
     },
     "lab4-capstone-wins": {
         "q1": "parts = ols(counts, train, 'score').params.nlargest(3).index",

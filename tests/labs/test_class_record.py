@@ -248,3 +248,9 @@ def test_a_sheet_without_its_headings_is_left_alone(tmp_path):
     with pytest.raises(InputError, match="headings"):
         mark(tmp_path)
     assert path.read_text("utf-8") == text
+
+
+def test_two_late_files_of_one_name_get_a_page_each(tmp_path):
+    for student in "ab":
+        mark_late(tmp_path, "lab.ipynb", without_outputs(solved(student)))
+    assert "for a" in page(tmp_path, "a") and "for b" in page(tmp_path, "b")

@@ -39,7 +39,7 @@ def answered(student, *answers):
             "000",
             "From your answer to Q1, it would be: 6.21212</p>\n<p><b>The sign.",
         ),
-        (["b", 8.0, 0.125], "001", "your answer to Q1 and Q2, so"),
+        (["b", 8.0, 0.125], "001", "from your earlier answers, so"),
         (["d", 40.5 / 3.3, 3.3 / 40.5], "111", "follows correctly"),
         (["c", 0, 7.5], "000", ""),  # the master can't go on from this choice
         (["__import__('os')", 6.21, 3.3 / 20.5], "000", ""),

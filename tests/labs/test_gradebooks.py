@@ -117,7 +117,7 @@ def test_a_mark_whose_student_is_in_doubt_is_held(tmp_path):
 def test_another_score_in_the_export_is_shown_beside_ours(tmp_path, score):
     marks, said = canvas(tmp_path, score, files={"s1": unwritten("s1")})
     assert marks == {} and "by hand" not in said
-    assert f"s1: The gradebook has {score}. This mark would be 14." in said
+    assert f"s1: The gradebook has {score}. On its scale, this mark is 14." in said
     edit(tmp_path, {"s1": {"release": "yes"}})
     marks, said = canvas(tmp_path, score)
     assert marks == {"11": "14"} and f"uploading replaces {score} with 14" in said

@@ -51,7 +51,7 @@ def test_a_version_1_master_still_marks_a_version_1_submission(tmp_path, output_
 
 def test_grade_expands_a_pattern_itself_and_suits_an_old_console(tmp_path):
     hand_in(tmp_path, {"李.ipynb": b"", "b.ipynb": solved("b"), "notes.txt": b""})
-    command = [sys.executable, "-m", "teachsel", "grade", MASTER, "in/*.ipynb", "--output", "out"]
+    command = [sys.executable, "-m", "teachsel", "grade", MASTER, "--output", "out", "in/*.ipynb"]
     console = os.environ | {"PYTHONIOENCODING": "cp1252"}
     assert b"?.ipynb: Corrupt" in subprocess.check_output(command, cwd=tmp_path, env=console)
     assert list(sheet(tmp_path)) == ["b.ipynb", "李.ipynb"]
