@@ -26,7 +26,7 @@ _FEWEST_ROWS = 4  # so that one or two bars don't fill the panel
 
 _P_SCALE = Scale("p-value", (0, 1), ticks=(0, 0.25, 0.5, 0.75, 1))
 _TINY_P = 0.0001
-_LAST_THRESHOLD_TO_AVOID = 0.3  # A label starts after a threshold's line, if it then still fits.
+_LAST_LABEL_START = 0.5  # A label that started further along the axis would not fit.
 
 # The axis reaches this many times the best move's change. One bad move can be 1,000 times that.
 _REACH = 10
@@ -85,7 +85,7 @@ def _rows(bars: Sequence[Bar], height: float, n_rows: int) -> Scale:
 
 def _p_value_panel(bars: Sequence[Bar], rule: Rule, title: str, rows: Scale) -> Panel:
     lines = _threshold_lines(rule)
-    to_avoid = [threshold for threshold, _ in lines if threshold <= _LAST_THRESHOLD_TO_AVOID]
+    to_avoid = [threshold for threshold, _ in lines if threshold <= _LAST_LABEL_START]
     p_values = [_p_value(bar) for bar in bars]
     colors = [_color(bar, rule.stop) for bar in bars]
 
@@ -95,7 +95,7 @@ def _p_value_panel(bars: Sequence[Bar], rule: Rule, title: str, rows: Scale) -> 
             axes.axvline(threshold, color=key.color, linestyle=key.line, linewidth=1.3)
         for row, (bar, p_value) in enumerate(zip(bars, p_values, strict=True)):
             words = f"{_p_value_text(bar)}  {_outcome(bar, rule.stop)}".strip()
-            if p_value > 0.5:  # There is more room inside the bar than after it.
+            if p_value > _LAST_LABEL_START:  # It goes inside the bar instead.
                 color = INK if colors[row] == OTHER else "white"
                 _label(axes, p_value, row, words, bar, side=-1, color=color)
             else:

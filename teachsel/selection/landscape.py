@@ -29,10 +29,6 @@ class Landscape:
     sse: np.ndarray
     n_coefficients: np.ndarray
 
-    @property
-    def p(self) -> np.ndarray:
-        return self.n_coefficients
-
     @classmethod
     def survey(cls, design: Design, test: NewRows | None) -> "Landscape":
         engine = design.engine

@@ -1,7 +1,7 @@
 """Stepwise search: add or drop one term at a time, until no move is good enough.
 
-The algorithm is `walk` and `choose_move`. `moves.py` scores the moves, `path.py` makes the tables,
-and `narration.py` writes the sentences.
+The algorithm is `walk` and `choose_move`. `step_options.py` checks the options, `moves.py` scores
+the moves, `path.py` makes the tables, and `narration.py` writes the sentences.
 """
 
 from collections.abc import Iterator, Sequence
