@@ -1,137 +1,110 @@
-cement_best = ts.best_subsets("y ~ .", cement)
-k = 30
-strict, lax = (shown("thresholds-explorer").set(enter=p, remove=p).result for p in (0.05, 0.25))
-says("title", "The best single predictor is `x4`", cement_best.model(1).terms == ("x4",))
-says("title", "It is `x1` and `x2`", cement_best.model(2).terms == ("x1", "x2"))
+def to_the_end(explorer, **controls):
+    """Set the controls, press Next until the search stops, and give the search."""
+    explorer.set(**controls)
+    while not explorer.sentence.startswith("The search stops"):
+        assert explorer.controls["step"].value < explorer.controls["step"].max
+        press(explorer, "Next")
+    return explorer.result
+
+
+def moved(search):
+    return search.steps["term"].tolist()
+
+
+every = ts.best_subsets("log(salary) ~ .", salaries)
+n_predictors = salaries.shape[1] - 1
+says("title", f"Of {n_predictors} predictors")
+says("title", "the best single one is `career_AB`", every.model(1).terms == ("career_AB",))
+says("title", "does not include `career_AB`", "career_AB" not in every.model(2).terms)
+says("columns", f"{len(salaries)} players")
 
 first, second, third, fourth = (shown(f"step-{step}") for step in (1, 2, 3, 4))
-says("second-predict", "Every predictor is significant alone", (first.p < 0.001).all())
-says("second-predict", "`RD` wins by a mile", first.index[0] == "RD")
-says("second-predict", "`Champion` came last", first.index[-1] == "Champion")
-says("second-why", "`Champion` climbs from last to second", second.index[1] == "Champion")
-says("second-why", f"the t of `OBP` collapses from {first.t['OBP']:.1f} to {second.t['OBP']:.1f}")
-says("carry-on", "`Playoffs` goes in", second.index[0] == "Playoffs")
-says("carry-on", "0.15", path.rule.enter == 0.15)
-says(
-    "forward-library",
-    f"`Champion` gets in, and then the best offer has p = {fourth.p.min():.2f}",
-    third.index[0] == "Champion" and third.p.iloc[0] < 0.15,
-)
-says(
-    "forward-library",
-    "the same moves",
-    path.steps["term"].tolist() == [first.index[0], second.index[0], third.index[0]],
-)
-says("saving", f"{path.models_tried} models out of {2**6}")
+says("second-predict", "Each predictor is significant alone", (first["p"] < 0.001).all())
+says("second-predict", f"`{first.index[0]}` is first")
+says("second-predict", f"`{first.index[-1]}` is last")
+says("second-why", f"`{second.index[0]}` moves from last to first")
+says("second-why", f"from {first['t']['career_HR']:.1f} to {second['t']['career_HR']:.1f}")
+says("forward-library", f"`{third.index[0]}` enters", third["p"].min() < 0.05)
+says("forward-library", f"the lowest p-value is {fourth['p'].min():.3f}")
+by_hand = [step.index[0] for step in (first, second, third)]
+says("forward-library", "the same moves", moved(path) == by_hand)
+k = 30
+says("saving", f"{path.models_tried} of the {2 ** len(predictors)} possible models")
 says("saving", f"{k} predictors, forward selection fits at most {1 + k * (k + 1) // 2} models")
 
 explorer = shown("backward-explorer")
 by_p = explorer.result
-explorer.controls["guess"].label = "drop SLG"
-assert press(explorer, "Next").sentence.startswith("Right!")
-by_aic, by_bic = (explorer.set(guess_first=False, by=rule).result for rule in ("aic", "bic"))
-p_full = shown("full").coefficients.p
-order = ["SLG", "OBP", "BA"]
-says("backward-why", "`SLG` leaves, then `OBP`, then `BA`", by_p.steps["term"].tolist() == order)
-says("backward-why", f"with p = {p_full['BA']:.2f} against {p_full['OBP']:.2f} for `OBP`")
+assert press(explorer.set(guess="drop age"), "Next").sentence.startswith("Right!")
+press(explorer, "Next")
+assert press(explorer.set(guess="stop"), "Next").sentence.startswith("Right!")
+by_aic, by_bic = (to_the_end(explorer, guess_first=False, by=rule) for rule in ("aic", "bic"))
+pair = ["career_HR", "career_BB"]
+says("backward-why", "`age` leaves, and then the search stops", moved(by_p) == ["age"])
+says("backward-why", "p-values of {:.3f} and {:.3f}".format(*fourth["p"][pair]))
 says(
-    "backward-why",
-    "The search ends at the same model as forward selection",
-    by_p.model.terms == path.model.terms,
+    "backward-why", "each p-value is below 0.01", (by_p.model.coefficients["p"][pair] < 0.01).all()
 )
-says("backward-why", "AIC makes the same moves", by_aic.steps["term"].tolist() == order)
-says(
-    "backward-why",
-    "BIC makes them too, and then drops `Champion`",
-    by_bic.steps["term"].tolist() == [*order, "Champion"],
-)
-says("both", f"{len(cement)} batches")
+says("backward-why", "AIC removes only `age`", moved(by_aic) == ["age"])
+says("backward-why", "also removes `career_AB`", moved(by_bic) == ["age", "career_AB"])
 
+says("both", f"{len(cement)} rows")
 explorer = shown("both-explorer")
-ahead = explorer.result
-both, back = (explorer.set(direction=way).result for way in ("both", "backward"))
-missed = [m.terms != cement_best.model(len(m.terms)).terms for m in ahead.models]
-greedy, best_pair = ahead.models[2], cement_best.model(2)
-says(
-    "both-why",
-    "Forward selection takes `x4`, `x1` and `x2`",
-    ahead.steps["term"].tolist() == ["x4", "x1", "x2"],
-)
-says("both-why", "It misses at the second step", missed == [False, False, True, False])
-says("both-why", f"an SSE of {greedy.sse:.1f}, where `x1` and `x2` have {best_pair.sse:.1f}")
-says("both-why", f"with a correlation of {cement.x2.corr(cement.x4):.2f}")
-says(
-    "both-why",
-    f"Once `x2` is in, `x4` has p = {both.steps['p'].iloc[-1]:.3f}, and goes",
-    both.steps["term"].iloc[-1] == "x4",
-)
-says(
-    "both-why",
-    "That ends at `x1` and `x2`, and so does backward elimination",
-    both.model.terms == back.model.terms == ("x1", "x2"),
-)
-says(
-    "thresholds",
-    "0.15 is a common choice, and close to what AIC does in a large sample",
-    both.rule.enter == 0.15,
-)
-says("thresholds-explorer-try", f"to {lax.rule.remove}")
-says("thresholds-explorer-try", f"to {lax.rule.enter}")
+forward, two_way, backward = (to_the_end(explorer, direction=way) for way in ways)
+best_pair = ts.best_subsets("y ~ .", cement).model(2)
+says("both-why", "It adds `{}`, `{}` and `{}`".format(*moved(forward)))
+says("both-why", "is not the best pair", best_pair.terms == ("x1", "x2"))
+says("both-why", f"{forward.models[2].sse:.1f}, but `x1` and `x2` have {best_pair.sse:.1f}")
+says("both-why", f"is {cement['x2'].corr(cement['x4']):.2f}")
+says("both-why", f"p = {two_way.steps['p'].iloc[-1]:.3f}, so `{moved(two_way)[-1]}` leaves")
+says("both-why", "ends with `x1` and `x2`", two_way.model.terms == ("x1", "x2"))
+says("both-why", "ends there too", backward.model.terms == two_way.model.terms)
 
-assert "cycle" in shown("thresholds-explorer").set(remove=0.05).sentence
-shown("thresholds-explorer").set(enter=0.05)
-says("thresholds-why", f"`x2` just fails to enter, with p = {ahead.steps['p'].iloc[-1]:.3f}")
-says("thresholds-why", "the search is stuck with `x1` and `x4`", strict.model.terms == ("x1", "x4"))
-says(
-    "thresholds-why",
-    f"At {lax.rule.remove}, `x4` is never shown the door, and all three stay",
-    lax.model.terms == ("x1", "x2", "x4"),
-)
-says("greed", f"{len(teams):,} team seasons")
+explorer = shown("thresholds-explorer")
+usual = to_the_end(explorer).rule.enter
+strict = explorer.set(enter=0.05).set(remove=0.05).result
+assert explorer.sentence.startswith("The search stops")
+loose = explorer.set(remove=0.25).set(enter=0.25).result
+assert explorer.sentence.startswith("The search stops")
+assert "cycle" in explorer.set(remove=0.05).sentence
+explorer.set(enter=0.05)
+says("thresholds", f"The usual threshold is {usual}")
+says("thresholds-explorer-try", f"to {loose.rule.enter}")
+says("thresholds-why", f"its p-value is {forward.steps['p'].iloc[-1]:.3f}")
+says("thresholds-why", "ends with `x1` and `x4`", strict.model.terms == ("x1", "x4"))
+says("thresholds-why", f"At {loose.rule.remove}, `x4` never", moved(loose) == ["x4", "x1", "x2"])
 
-explorer = shown("greed-explorer")
-found, two_way = explorer.result, explorer.set(direction="both").result
-from_above = explorer.set(direction="backward").result
-best_three = ts.best_subsets("R ~ OBP + SLG + H + HR + BB", teams).model(3)
+says("greedy", f"all {n_predictors} predictors")
+says("greedy", "three categories", salaries.select_dtypes(exclude="number").shape[1] == 3)
+explorer = shown("greedy-explorer")
+says("greedy-why", "it misses that pair", explorer.result.models[2].terms == ("RBI", "career_AB"))
+for way in ways:
+    assert to_the_end(explorer, direction=way).model.terms == ends[way].terms
+bic = {way: model.bic for way, model in ends.items()}
+r2 = [model.r2 for model in ends.values()]
+all_miss = all(bic[way] > bic["best of all"] for way in ways)
+says("greedy-why", "The best pair, `years` and `RBI`", every.model(2).terms == ("RBI", "years"))
+says("greedy-why", f"finds the lowest BIC, {bic['best of all']:.1f}", all_miss)
 says(
-    "greed-why",
-    "The search takes `SLG`, `OBP` and `HR`",
-    found.steps["term"].tolist() == ["SLG", "OBP", "HR"],
+    "greedy-why", f"searches stop at {bic['both']:.1f}", ends["both"].terms == ends["forward"].terms
 )
-says("greed-why", "The best three are `SLG`, `H` and `BB`", best_three.terms == ("SLG", "H", "BB"))
-says("greed-why", f"a BIC lower by {found.model.bic - best_three.bic:.0f}")
-says(
-    "greed-why",
-    "The two-way search ends in the same place",
-    two_way.model.terms == found.model.terms,
-)
-says(
-    "greed-why",
-    "Backward elimination does find the best three",
-    from_above.model.terms == best_three.terms,
-)
+says("greedy-why", f"stops at {bic['backward']:.1f}")
+says("greedy-why", "differ by less than 0.02", max(r2) - min(r2) < 0.02)
 
-r2s = [model.r2 for model in ends.values()]
-all_miss = all(ends[way].bic > ends["all subsets"].bic + 2 for way in ways)
-says("wide-text", "All three searches miss the lowest BIC", all_miss)
-says("wide-text", "the four R²s differ by less than 0.001", max(r2s) - min(r2s) < 0.001)
+missed = [len(m.terms) for m in whole.models if m.terms != best.model(len(m.terms)).terms]
+says("penguins-text", "misses only at size 2", missed == [2])
+says("penguins-text", "the length of the flipper", moved(whole)[0] == "flipper_length_mm")
+says("penguins-text", "the best pair is `{}` and `{}`".format(*best.model(2).terms))
 
 left = ts.stepwise("y ~ .", cement, "backward", remove=0.05).steps.set_index("term")["p"]
-aic, bic = (ts.stepwise("y ~ .", cement, by=rule).model for rule in ("aic", "bic"))
-extra = teams.assign(extra=teams["SLG"] - teams["BA"])
-taken = ts.stepwise("extra ~ SLG + BA + HR + doubles", extra, "forward", max_terms=2)
-says(
-    "teaching",
-    f"`x3` leaves with p = {left['x3']:.3f}, then `x4` with p = {left['x4']:.3f}",
-    left.index.tolist() == ["x3", "x4"],
-)
-says(
-    "teaching",
-    f"raises AIC by {bic.aic - aic.aic:.2f} and lowers BIC by {aic.bic - bic.bic:.2f}",
-    aic.drop("x4").terms == bic.terms,
-)
-says(
-    "teaching",
-    "Forward selection takes `HR` and then `doubles`",
-    taken.steps["term"].tolist() == ["HR", "doubles"],
-)
+says("teaching", f"`x3` leaves with p = {left['x3']:.3f}, then `x4` with p = {left['x4']:.3f}")
+aic, aicc = (ts.stepwise("y ~ .", cement, by=rule).model for rule in ("aic", "aicc"))
+says("teaching", f"AIC ends at `{aic.formula}`, and AICc at `{aicc.formula}`")
+says("teaching", f"raises AIC by {aicc.aic - aic.aic:.2f}")
+says("teaching", f"lowers AICc by {aic.aicc - aicc.aicc:.2f}")
+says("teaching", f"{len(cement)} rows")
+search = ts.stepwise("log(salary) ~ .", salaries, "both")
+says("exercises", f"thresholds at {search.rule.enter}")
+(leaver,) = search.steps.query("action == 'drop'")["term"]
+says("teaching", f"`{leaver}` enters first", moved(search)[0] == leaver)
+says("teaching", f"just after `{moved(search)[moved(search).index(leaver, 1) - 1]}` enters")
+says("teaching", f"correlation is {salaries['career_AB'].corr(salaries['career_H']):.3f}")

@@ -1,88 +1,91 @@
-train_mse, new_mspe = curve["in-sample"], curve["out-of-sample"]
-says("title", f"{len(season)} teams")
-says("title", f"by about {train_mse[3] ** 0.5:.1f} games")
-says("title", f"by only {train_mse[16] ** 0.5:.1f}")
-says("title", "One of them will do much worse on other seasons", new_mspe[16] > 2 * new_mspe[3])
-says("curves-why", "In-sample error only falls", train_mse.is_monotonic_decreasing)
-says(
-    "curves-why", f"to {new_mspe[3]:.1f} with three predictors", new_mspe[3] < 1.01 * new_mspe.min()
-)
-says("curves-why", f"to {new_mspe[16]:.1f} with sixteen")
+train_mse, test_mspe = curve["training error"], curve["test error"]
+n = len(players)
+says("title", f"{n} baseball players")
+says("title", f"The small model has a mean squared error of {train_mse[2]:.2f}")
+says("title", f"of only {train_mse[16]:.2f}")
+says("title", "predicts other players much worse", test_mspe[16] > 1.5 * test_mspe[2])
+says("two-errors", f"{n} of the {len(salaries)} rows")
+says("order-text", f"{len(order) - 2} more predictors")
+says("errors-text", f"the other {len(others)} players")
+says("curves-why", "Training error never rises", train_mse.is_monotonic_decreasing)
+says("curves-why", f"falls to {test_mspe[2]:.2f} with two predictors")
+says("curves-why", "stays near that level", np.ptp(test_mspe.loc[2:10]) < 0.05)
+says("curves-why", f"rises to {test_mspe[16]:.2f} with {len(order)} predictors")
+says("curves-why", f"With {len(order)}, it")
+for cell in ("curves-why", "two-fold", "five-fold-result", "split-why", "loo-text"):
+    says(cell, f"{n} players")
+assert curve.max().max() < look["ylim"][1]
 
-assert np.isclose((one_way + other_way) / 2, ts.cross_validate(small, season, folds=2).mspe)
-
-five = [ts.cross_validate(formula, season, folds=5).mspe for formula in (small, large)]
-assert np.isclose(five[0], (cv_errors(small, season, shuffled % 5) ** 2).mean())
-says("deal-predict", "the large model is far worse", five[1] > 1.5 * five[0])
-says("deal-predict", f"{five[0]:.1f}")
+assert np.isclose((one_way + other_way) / 2, ts.cross_validate(small, players, folds=2).mspe)
+five = [ts.cross_validate(formula, players, folds=5).mspe for formula in (small, large)]
+assert np.isclose(five[1], mspe)
+says("five-fold-result", "the large model predicts much worse", five[1] > 1.5 * five[0])
+says("split-predict", f"MSPE of {five[0]:.2f} change by about 0.005, 0.05 or 0.5")
 
 explorer = shown("folds-explorer")
-each_fold = explorer.result.folds["mspe"]
+assert np.isclose(explorer.result.mspe, five[0])
+for _ in range(5):
+    press(explorer, "Next")
+assert explorer.sentence.startswith("Fold 5 of 5")
+each_fold = explorer.result.folds
 k_fold = [press(explorer, "Resample").result.mspe for _ in range(5)]
 explorer.set(scheme="holdout")
 holdout = [press(explorer, "Resample").result.mspe for _ in range(5)]
-says("folds-explorer-try", "(20%)", explorer.result.folds["n"].sum() == 0.2 * len(season))
+says("folds-explorer-try", "(20%)", explorer.result.folds["n"].sum() == 0.2 * n)
 loo_small = explorer.set(scheme="loo").result.mspe
 loo_large = press(explorer, "All").result.mspe
-says("deal-why", f"from {each_fold.min():.0f} to {each_fold.max():.0f}")
-says("deal-why", f"anything from {min(holdout):.0f} to {max(holdout):.0f}")
-says("deal-why", f"{min(k_fold):.0f} to {max(k_fold):.0f}", np.ptp(k_fold) < np.ptp(holdout) / 2)
-says("deal-why", f"{loo_small:.0f} for the small model and {loo_large:.0f} for the large")
-says("deal-why", f"{new_mspe[3]:.0f} and {new_mspe[16]:.0f}")
-says("loo-text", "They agree exactly", np.isclose(one_fit, many_fits))
-says(
-    "loo-text", "The leverages add up to the number of coefficients", np.isclose(leverage.sum(), 4)
-)
-says("groups", f"{len(teams):,} rows")
+says("split-why", "only eight players", (each_fold["n"] == 8).all())
+says("split-why", f"range from {each_fold['mspe'].min():.2f} to {each_fold['mspe'].max():.2f}")
+says("split-why", f"five new splits give from {min(holdout):.2f} to {max(holdout):.2f}")
+says("split-why", f"cross-validation give from {min(k_fold):.2f} to {max(k_fold):.2f}")
+says("split-why", "They vary less", np.ptp(k_fold) < np.ptp(holdout) / 2)
+says("split-why", f"{loo_small:.2f} for the small model and {loo_large:.2f} for the large")
+says("split-why", f"gave {test_mspe[2]:.2f} and {test_mspe[16]:.2f}")
+says("loo-text", "The two numbers are equal", np.allclose([many_fits, model.press], one_fit))
+says("loo-text", "add up to the number of", np.isclose(model.influence["leverage"].sum(), model.p))
 
 explorer = shown("groups-explorer")
-decades = explorer.result
-years, random = (explorer.set(scheme=scheme).result.mspe for scheme in ("year", "k-fold"))
-hardest = decades.folds["mspe"].idxmax()
-shortfall = decades.predictions.groupby("fold")["error"].mean()[hardest]
-home_runs = by_decade.groupby("decade")["HR"].mean()
+at_random = explorer.result
+by_species = explorer.set(scheme="species").result
+hardest = by_species.folds["mspe"].idxmax()
+heavier = by_species.predictions.groupby("fold")["error"].mean()[hardest]
 says(
-    "groups-why",
-    f"{random:,.0f} with random folds, {years:,.0f} by season and {decades.mspe:,.0f} by decade",
-    random < years < decades.mspe,
+    "groups",
+    "three species, on three islands",
+    (penguins[["species", "island"]].nunique() == 3).all(),
 )
-says("groups-why", f"The hardest decade is the {hardest}s")
-says("groups-why", f"{shortfall:.0f} more runs than predicted")
-says(
-    "groups-why",
-    "They hit more home runs than teams of any other decade",
-    home_runs.idxmax() == hardest,
-)
+says("groups-why", f"about {round(at_random.mspe, -3):,.0f} with random folds")
+says("groups-why", f"about {round(by_species.mspe, -3):,.0f} by species")
+says("groups-why", "more than twice as large", 2 < by_species.mspe / at_random.mspe < 3)
+says("groups-why", f"The {hardest} species has the largest error")
+says("groups-why", f"{heavier:.0f} grams heavier")
 
-loss = [
-    ts.fit(f, past).mspe(future) / ts.cross_validate(f, teams).mspe - 1 for f in ("R ~ BA", formula)
-]
-says("forecast-text", f"grows by {loss[0]:.0%}")
-says("forecast-text", f"grows by only {loss[1]:.0%}")
+old = ts.fit(fuel, past)
+ratio = old.mspe(future) / ts.cross_validate(fuel, past, folds=10).mspe
+says("forecast-text", "about twice as large", 1.8 < ratio < 2.2)
+says("forecast-text", "used less fuel", (np.log(future["mpg"]) - old.predict(future)).mean() > 0.05)
 
 table = by_size.table
 lowest = table["mspe"].idxmin()
-limit = table["mspe"][lowest] + table["se"][lowest]
-says("one-se-predict", f"The error is lowest at size {lowest}")
-says(
-    "one-se-why", f"{table['mspe'][lowest]:.6f} + {table['se'][lowest]:.6f} gives about {limit:.5f}"
-)
-says("one-se-why", "That is `RD` and `Playoffs`", by_size.one_se.terms == ("RD", "Playoffs"))
-says("one-se-why", f"`RD` alone, at {table['mspe'][1]:.6f}, just misses", table["mspe"][1] > limit)
+minimum, se = table.loc[lowest, ["mspe", "se"]]
+chosen = len(by_size.one_se.terms)
+says("one-se", f"all {len(salaries)} players, from all {salaries.shape[1] - 1} predictors")
+says("one-se-predict", f"lowest at size {lowest}")
+says("one-se-why", f"{minimum:.3f} + {se:.3f} = {minimum + se:.3f}")
+says("one-se-why", f"size {chosen}, with an MSPE of {table['mspe'][chosen]:.3f}")
+says("one-se-why", "has `RBI` and `years`", by_size.one_se.terms == ("RBI", "years"))
+says("one-se-why", "almost flat from size 2 to size 8", np.ptp(table["mspe"].loc[2:8]) < se / 2)
+says("search-text", "fixed list of seven", len(by_size.minimum.terms) == 7)
+says("search-result", "The second number is too low", fixed.mspe < minimum - 0.03)
 
-misses = cv_errors(small, season, np.arange(len(season)))
+misses = cv_errors(small, players, np.arange(n))
 worst = misses.abs().idxmax()
-trend = [ts.cross_validate(formulas[10], season, folds=k, repeats=20).mspe for k in (2, 5, 10)]
-seasons = ts.cv_by_size("WP ~ .", ts.load("baseball"), folds="year")
-same = (seasons.minimum.terms, seasons.one_se.terms) == (
-    by_size.minimum.terms,
-    by_size.one_se.terms,
-)
-says(
-    "teaching",
-    f"{worst}, which won {misses[worst]:.1f} more games than predicted",
-    misses[worst] > 0,
-)
-says("teaching", f"About {trend[0]:.0f}, {trend[1]:.0f} and {trend[2]:.0f}")
-says("teaching", f"{len(season) // 2} rows can't fit {fits[16].p} coefficients")
-says("teaching", "Neither changes", same)
+trend = [ts.cross_validate(formulas[10], players, folds=k, repeats=20).mspe for k in (2, 5, 10)]
+cars = ts.cv_by_size("log(mpg) ~ .", auto, folds=10)
+says("teaching", f"{worst}, with an error of {misses[worst]:.2f}")
+says("teaching", f"{np.exp(misses[worst]):.2f} times the prediction")
+says("teaching", "He had played the most years", players["years"].idxmax() == worst)
+says("teaching", f"About {trend[0]:.1f}, {trend[1]:.1f} and {trend[2]:.1f}")
+says("teaching", f"{n // 2} rows for {fits[10].p} coefficients")
+says("teaching", f"Size {len(cars.minimum.terms)} has the lowest MSPE")
+says("teaching", f"chooses `{cars.one_se.formula}`")
