@@ -85,7 +85,7 @@ class Cells:
 
     def are_labels(self) -> bool:
         """Whether nearly every row has its own value, as names do."""
-        return nearly_all_differ(len(self.texts), np.count_nonzero(self.codes >= 0))
+        return nearly_all_differ(len(self.texts), int(np.sum(self.codes >= 0)))
 
     @staticmethod
     def _sample(by_text: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ import re
 import string
 import zipfile
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -17,7 +18,11 @@ from teachsel.errors import InputError, listed, unknown
 
 MOST_BYTES = 500_000_000  # of a file, and of its contents once unpacked
 _SECONDS_TO_ANSWER = 30
-_DECOMPRESSORS = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], io.BufferedIOBase]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
 
 
 @dataclass

@@ -174,14 +174,19 @@ class _TopRows:
 
 
 def describe_lines(lines: Sequence[int], rows: Sequence[Sequence[str]]) -> str:
-    """Lines of a file, each with its first cell.
+    """Lines of a file, each with its first words.
 
     >>> describe_lines([14, 15], [["", "Total", "80"], ["Source: a survey"]])
     "line 14 ('Total') and line 15 ('Source: a survey')"
     """
-    first_cells = [next(filter(None, row), "") for row in rows]
-    pairs = zip(lines, first_cells, strict=True)
+    pairs = zip(lines, map(_label, rows), strict=True)
     return listed(f"line {line} ({quoted(cell)})" for line, cell in pairs)
+
+
+def _label(row: Sequence[str]) -> str:
+    cells = [cell for cell in row if cell]
+    words = [cell for cell in cells if not is_number(cell)]
+    return next(iter(words or cells), "")
 
 
 def _most(flags: list[bool]) -> bool:

@@ -8,6 +8,7 @@ import pandas as pd
 from teachsel.data.cells import Cells, nearly_all_differ
 
 _DATES = "it holds dates or times"
+_SAMPLE_SIZE = 2_000
 _EMPTY = "it is empty"
 # These names only ever label rows: id, student_id, Obs, Case No., and pandas' "Unnamed: 0".
 _ID_NAME = re.compile(
@@ -40,15 +41,20 @@ def left_out_because(column: pd.Series) -> str | None:
             return "it only numbers the rows"
         return None
 
-    cells = Cells.of(column)
-    if len(cells.texts) == 0:
+    # A sample of a long column shows what it holds.
+    filled = column.dropna() if len(column) > _SAMPLE_SIZE else column
+    sample = Cells.of(filled.iloc[:: max(1, len(filled) // _SAMPLE_SIZE)])
+    if len(sample.texts) == 0:
+        sample = Cells.of(filled)
+    if len(sample.texts) == 0:
         return _EMPTY
     if not isinstance(column.dtype, pd.CategoricalDtype):
-        if cells.are_dates_or_times():
+        if sample.are_dates_or_times():
             return _DATES
-        if cells.are_numbers() and not _ID_NAME.fullmatch(_words(column.name)):
+        if sample.are_numbers() and not _ID_NAME.fullmatch(_words(column.name)):
             return None
-    if cells.are_labels():
+    # Values that differ in a sample may still repeat in the whole column.
+    if sample.are_labels() and Cells.of(filled).are_labels():
         return "it has a different value in nearly every row, like a name or an id"
     return None
 

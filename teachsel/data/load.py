@@ -9,7 +9,7 @@ from teachsel.paths import DATASETS
 
 
 class _DataSet(NamedTuple):
-    index: list[str] | None  # the columns that label a row
+    labels: list[str] | None  # the columns that label a row
     response: str
     description: str
 
@@ -51,7 +51,7 @@ def load(name: str | None = None) -> pd.DataFrame:
         raise unknown("data set", name, _CATALOGUE)
     # Older pandas can misread the last of WP's 17 digits; Python's float can't.
     return pd.read_csv(
-        DATASETS / f"{name}.csv", index_col=_CATALOGUE[name].index, converters={"WP": float}
+        DATASETS / f"{name}.csv", index_col=_CATALOGUE[name].labels, converters={"WP": float}
     )
 
 

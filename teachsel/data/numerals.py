@@ -142,8 +142,8 @@ class Numerals:
     def in_odd_unit(self) -> np.ndarray:
         """Which numbers are in the rarest of several units."""
         # Zero is the same in every unit, and its shape has no 1.
-        nonzero = np.array(["1" in shape for shape in self._shapes], dtype=bool)
-        units = np.where(nonzero, self._units[self._mark], None)
+        units = self._units[self._mark].copy()
+        units[["1" not in shape for shape in self._shapes]] = None
         counts: Counter[str] = Counter()
         for unit, count in zip(units, np.bincount(self._shape_of_text), strict=True):
             if unit is not None:

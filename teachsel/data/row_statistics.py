@@ -1,7 +1,9 @@
-"""Compare one row's numbers with the sums, means and so on of other rows."""
+"""Compare a row's numbers with the sums, means and so on of a group of other rows."""
+
+import warnings
+from collections.abc import Callable
 
 import numpy as np
-import pandas as pd
 
 _MOST_DECIMALS = 8
 _ROWS_FOR_DECIMALS = 200
@@ -11,76 +13,86 @@ _MEAN_TOLERANCE = 0.05
 _SUM_TOLERANCE = 1e-3
 # 1 + 2 + 3 = 6 is no sign of a total.
 _FEWEST_ADDENDS = 4
-_PANDAS_NAMES = {"sd": "std", "variance": "var", "se": "sem"}
+
+_STATISTICS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "sum": lambda rows: np.nansum(rows, axis=0),
+    "mean": lambda rows: np.nanmean(rows, axis=0),
+    "median": lambda rows: np.nanmedian(rows, axis=0),
+    "sd": lambda rows: np.nanstd(rows, axis=0, ddof=1),
+    "variance": lambda rows: np.nanvar(rows, axis=0, ddof=1),
+    "se": lambda rows: np.nanstd(rows, axis=0, ddof=1) / np.sqrt(np.isfinite(rows).sum(axis=0)),
+    "min": lambda rows: np.nanmin(rows, axis=0, initial=np.inf),
+    "max": lambda rows: np.nanmax(rows, axis=0, initial=-np.inf),
+    "count": lambda rows: np.isfinite(rows).sum(axis=0),
+    "addends": lambda rows: (rows > 0).sum(axis=0),
+}
 
 
-class Comparison:
-    """One row beside the rows that it may summarise. Only the cells that it fills count.
+class Group:
+    """Rows that another row may summarise.
 
-    >>> others = np.array([[1, 0.2], [2, 0.4], [3, 0.3], [5, 0.7]])
-    >>> Comparison(np.array([11, 0.4]), others).wholly("sum")  # A total gives the mean of a rate.
-    True
+    >>> group = Group(np.array([[1, 0.2], [2, 0.4], [3, 0.3], [5, 0.7]]))
+    >>> group.agreement(np.array([11, 0.4]), "sum")  # A row of totals gives the mean of a rate.
+    1.0
     """
 
-    def __init__(self, row: np.ndarray, others: np.ndarray) -> None:
-        filled = np.isfinite(row)
-        self._row = row[filled]
-        others = others[:, filled]
-        self._others = pd.DataFrame(np.where(np.isfinite(others), others, np.nan))
-        with np.errstate(all="ignore"):
-            self._sd = self._others.std().to_numpy()
-        self._decimals = _decimals(np.vstack([self._row, others[:_ROWS_FOR_DECIMALS]]))
-        self._rounding = 0.5 * 10.0**-self._decimals
+    def __init__(self, rows: np.ndarray) -> None:
+        self._rows = rows
+        self._decimals = decimals(rows)
+        self._known: dict[str, np.ndarray] = {}
 
-        # A constant column says nothing, unless the row differs from it.
-        self._telling = (self._sd > 0) | (self._row != self._others.max().to_numpy())
-        self._telling &= self._others.count().to_numpy() >= 2
-        self.n_columns = int(self._telling.sum())
-
-    def mostly(self, statistic: str) -> bool:
-        """Whether the row has this statistic in more than half of its columns."""
-        return 2 * self._n_matches(statistic) > self.n_columns
-
-    def wholly(self, statistic: str) -> bool:
-        return self._n_matches(statistic) == self.n_columns > 0
-
-    def distinct_sums(self) -> np.ndarray:
-        """The columns in which the row is the sum of several values, none of them negative."""
-        has_addends = (self._others > 0).sum().to_numpy() >= _FEWEST_ADDENDS
-        return self._matches("sum") & has_addends & (self._others.min().to_numpy() >= 0)
-
-    def chance_of(self, sums: np.ndarray) -> float:
-        """Roughly, the chance that values of this size equal these sums by accident."""
-        error = np.abs(self._row - self._others.sum().to_numpy())
-        return float(np.prod(np.maximum(error, self._rounding)[sums] / self._row[sums]))
-
-    def _n_matches(self, statistic: str) -> int:
-        matches = self._matches(statistic)
+    def agreement(self, row: np.ndarray, statistic: str) -> float:
+        """The share of the row's telling cells that hold this statistic."""
+        telling = self.telling(row)
+        matches = self._matches(row, statistic) & telling
         if statistic == "sum" and matches.any():
-            matches = matches | self._matches("mean")
-        return int(np.sum(matches & self._telling))
+            matches |= self._matches(row, "mean") & telling
+        return float(matches.sum() / max(telling.sum(), 1))
 
-    def _matches(self, statistic: str) -> np.ndarray:
-        with np.errstate(all="ignore"):
-            expected = self._others.agg(_PANDAS_NAMES.get(statistic, statistic)).to_numpy(float)
-            if statistic == "sum":
-                slack = _SUM_TOLERANCE * np.abs(expected) * (self._decimals > 0)
-            elif statistic == "mean":
-                slack = _MEAN_TOLERANCE * self._sd
-            else:
-                slack = 0
-            return np.abs(self._row - expected) <= self._rounding + slack
+    def telling(self, row: np.ndarray) -> np.ndarray:
+        """The cells that say something: not empty, and not the value that every row has."""
+        is_constant = (row == self._get("min")) & (row == self._get("max"))
+        return np.isfinite(row) & (self._get("count") > 0) & ~is_constant
+
+    def clear_sums(self, row: np.ndarray) -> np.ndarray:
+        """The columns in which the row is the sum of several values, none of them negative."""
+        is_count = (self._get("addends") >= _FEWEST_ADDENDS) & (self._get("min") >= 0)
+        return self._matches(row, "sum") & is_count
+
+    def chance_of_sums(self, row: np.ndarray) -> float:
+        """Roughly, the chance that values of this size equal the clear sums by accident."""
+        error = np.maximum(np.abs(row - self._get("sum")), self._rounding(row))
+        sums = self.clear_sums(row)
+        return float(np.prod(error[sums] / self._get("sum")[sums]))
+
+    def _get(self, statistic: str) -> np.ndarray:
+        if statistic not in self._known:
+            # An empty column gives NaN, which matches nothing.
+            with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+                self._known[statistic] = _STATISTICS[statistic](self._rows)
+        return self._known[statistic]
+
+    def _rounding(self, row: np.ndarray) -> np.ndarray:
+        """Half of the last digit that each column shows."""
+        return 0.5 * 10.0 ** -np.maximum(self._decimals, decimals(row[np.newaxis]))
+
+    def _matches(self, row: np.ndarray, statistic: str) -> np.ndarray:
+        expected = self._get(statistic)
+        tolerance = self._rounding(row)
+        if statistic == "sum":
+            tolerance += _SUM_TOLERANCE * np.abs(expected) * (self._decimals > 0)
+        elif statistic == "mean":
+            tolerance += _MEAN_TOLERANCE * self._get("sd")
+        return np.abs(row - expected) <= tolerance
 
 
-def has_more_decimals(row: np.ndarray, others: np.ndarray) -> bool:
-    """Whether a row has more decimals than the others in some column, as a computed mean has."""
-    return bool(np.any(_decimals(row[np.newaxis]) > _decimals(others[:_ROWS_FOR_DECIMALS])))
-
-
-def _decimals(rows: np.ndarray) -> np.ndarray:
-    """The most decimals that any value has, for each column."""
-    decimals = np.zeros(rows.shape[1])
-    with np.errstate(all="ignore"):
-        for digits in range(_MOST_DECIMALS):
-            decimals += (np.abs(rows.round(digits) - rows) > 1e-12 * np.abs(rows)).any(axis=0)
-    return decimals
+def decimals(rows: np.ndarray) -> np.ndarray:
+    """The most decimals that a value has, for each column. The first rows are enough."""
+    sample = rows[:_ROWS_FOR_DECIMALS]
+    counts = np.zeros(rows.shape[1])
+    for digits in range(_MOST_DECIMALS):
+        has_more = (sample.round(digits) != sample) & np.isfinite(sample)
+        if not has_more.any():
+            break
+        counts += has_more.any(axis=0)
+    return counts

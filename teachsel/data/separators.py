@@ -47,6 +47,6 @@ def _score(lines: list[str], separator: str) -> float:
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
         return 0
-    cells = [cell.strip(" ") for row in rows if len(row) > 1 for cell in row[:_CELLS_A_LINE]]
+    cells = [cell.strip(" \r") for row in rows if len(row) > 1 for cell in row[:_CELLS_A_LINE]]
     proper = [not _LEFT_OVER.search(cell) or is_number(cell) for cell in cells]
     return max(widths.values()) / len(rows) * sum(proper) / len(proper)

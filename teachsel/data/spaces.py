@@ -13,7 +13,7 @@ _CELL = re.compile(r'"[^"]*"|[^ ]+')
 
 def with_plain_spaces(text: str) -> str:
     """Turn tabs into spaces, and 'New York' into "New York"."""
-    text = text.expandtabs()
+    text = text.replace("\r\n", "\n").replace("\r", "\n").expandtabs()
     if "'" in text and '"' not in text:
         text = re.sub(r"(?<!\S)'([^'\n]*)'(?!\S)", r'"\1"', text)
     return text

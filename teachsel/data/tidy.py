@@ -98,7 +98,8 @@ class _Rows:
     def leave_out(self, rows: list[int], reason: str) -> list[str]:
         if not rows or len(rows) == len(self._cells):
             return []
-        cells = [list(map(cell_text, row.dropna())) for _, row in self._cells.iloc[rows].iterrows()]
+        left_out = self._cells.iloc[rows].to_numpy(dtype=object)
+        cells = [[cell_text(cell) for cell in row[pd.notna(row)]] for row in left_out]
         lines = describe_lines(self.lines[rows].tolist(), cells)
         self.drop(rows)
         return [f"Left out {lines}: {reason}. To keep every row, use all_rows=True."]

@@ -35,7 +35,7 @@ def test_a_likely_mark_is_named_with_its_line_and_the_advice_works(mark, saved, 
     table = ts.read(path)
     assert f"'{mark}' in line 8" in capsys.readouterr().out
     assert ts.fit("y ~ g", table).n == 5
-    with pytest.raises(ts.InputError, match="'x' has .* line 8 of the file") as error:
+    with pytest.raises(ts.InputError, match=r"'x' has .* line 8 of the file") as error:
         ts.fit("y ~ x", table[table.y > 1])
     mended = ts.read(path, missing=offered("missing", error.value))
     np.testing.assert_array_equal(mended.x, [1, 2, np.nan, 4, 5, 7])
