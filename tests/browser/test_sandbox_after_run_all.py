@@ -22,7 +22,7 @@ def run_all(lab, formula):
 
     page = lab.open(lab.folder / "sandbox.ipynb", run=False)
     page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.get_by_text("Run All Cells", exact=True).click()
+    page.get_by_role("menu").get_by_text("Run All Cells", exact=True).click()
     return page
 
 

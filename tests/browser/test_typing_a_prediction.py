@@ -6,8 +6,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-LESSONS = Path(__file__).parents[2] / "notebooks/lessons"
-LESSON = LESSONS / "01-so-many-models.ipynb"
+LESSON = Path(__file__).parents[2] / "notebooks/lessons/01-so-many-models.ipynb"
 
 
 def cells(path):
@@ -19,7 +18,7 @@ def saved_cells(lab, page):
     return cells(lab.folder / lab.save(page))
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def page(lab):
     opened = lab.open(LESSON)
     yield opened
@@ -38,9 +37,10 @@ def test_one_click_and_typing_changes_only_the_prediction(lab, page):
 
 
 def test_dd_on_a_button_keeps_the_explorer(lab, page):
+    before = saved_cells(lab, page)
     page.get_by_role("button", name="Best by R²").click()
     page.keyboard.type("dd", delay=20)
-    assert saved_cells(lab, page) == cells(LESSON)
+    assert saved_cells(lab, page) == before
 
 
 def test_each_step_is_in_view_with_the_controls_and_the_picture(page):

@@ -13,5 +13,7 @@ three = explorer.set(terms=["RD", "Playoffs", "Champion"]).result
 says("first-explorer-try", "Now AIC and BIC disagree", three.aic < two.aic and three.bic > two.bic)
 
 says("data", "all six tables", len(ts.load()) == 6)
+says("labs", "5, 7, 8 and 10")
+says("labs", "9, 10 and 11")
 says("credit", "CC BY-SA 3.0")
 says("credit", "CC BY 4.0")
