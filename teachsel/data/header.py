@@ -13,6 +13,9 @@ from teachsel.errors import InputError, listed
 TOP_ROWS = 200  # enough to show where the table starts and how it writes numbers
 _ROWS_FOR_TYPES = 40
 _MOST_NAMES_SHOWN = 12
+_LIKELY_MARKS = ("?", "*", ".", "-")
+# Above a first column, this shows a row of names, even if the other names are numbers.
+_FIRST_NAME = re.compile("(.*[ _])?(id|name)", re.IGNORECASE)
 
 
 @dataclass
@@ -110,13 +113,14 @@ class _TopRows:
         """Whether a row has numbers, not names, above the columns of numbers."""
         cells = self.in_numeric_columns(i)
         if not cells:
-            # Missing values only. One column may be called # or %.
             signs = {self.rows[i][j] for j in self.numeric} - {""}
-            return bool(signs) and signs.isdisjoint("#%")
+            return bool(signs) and signs <= {*self.marks, *_LIKELY_MARKS}
+        if _FIRST_NAME.fullmatch(self.rows[i][0]):
+            return False
         numbers = [cell for cell in cells if is_number(cell)]
         if len(numbers) == len(cells):
             return True
-        # Names such as id, 1, 2, 3 are in order. Data with one stray word are not.
+        # Names such as 1, 2, 3, y are in order. Data with one stray word are not.
         return 2 * len(numbers) > len(cells) and not _in_order(numbers)
 
     def first_observation(self, names_at: int) -> int:
@@ -161,7 +165,10 @@ class _TopRows:
             numbered = json.dumps([f"x{j + 1}" for j in range(n_columns)])
         advice = f"Give the names yourself, as in ts.read(path, names={numbered})."
         if start == self.used[0]:
-            return InputError(f"The file has no column names: line {line} holds data. {advice}")
+            return InputError(
+                f"The file has no column names: line {line} holds data. {advice} If the numbers "
+                "in that line are the names, put a letter before each of them in the file."
+            )
 
         above = [name for name in self.rows[start - 1] if name]
         if len(above) == n_columns - 1:

@@ -30,7 +30,7 @@ def _pattern(decimal: str) -> re.Pattern[str]:
         [{_SPACES}]? (?P<suffix>[%{_CURRENCIES}])?
         (?(bracket)\))
         """,
-        re.VERBOSE | re.ASCII,
+        re.VERBOSE,
     )
 
 
@@ -141,9 +141,9 @@ class Numerals:
 
     def in_odd_unit(self) -> np.ndarray:
         """Which numbers are in the rarest of several units."""
-        # Zero is the same in every unit, and its shape has no 1.
+        # Zero is the same in every unit.
         units = self._units[self._mark].copy()
-        units[["1" not in shape for shape in self._shapes]] = None
+        units[[not re.search(r"[^\D0]", shape) for shape in self._shapes]] = None
         counts: Counter[str] = Counter()
         for unit, count in zip(units, np.bincount(self._shape_of_text), strict=True):
             if unit is not None:

@@ -16,7 +16,7 @@ _QUOTATION = "\0"  # stands for a whole quotation, whose separators don't count
 _LEFT_OVER = re.compile(
     rf"""
     [\t;|] | ,(?![ ]) | [ ]{{2}}     # another separator
-    | ^[-+\d.,]+ [ ] [-+\d.]         # two numbers
+    | ^[-+\d.,]+ [ ] [-+\d.,]+ (?!\S)  # two numbers
     | {_QUOTATION}. | .{_QUOTATION}  # text outside a quotation
     """,
     re.VERBOSE,
@@ -35,18 +35,28 @@ def find_separator(text: str) -> str:
     lines = _QUOTED.sub(_QUOTATION, "\n".join(opening)).split("\n")
     lines = [line for line in lines if line.strip() and not line.startswith("# ")]
     # Titles and names seldom have digits, and needn't be as regular as the data.
-    lines = [line for line in lines if re.search(r"\d", line)] or lines
-    scores = {separator: _score(lines, separator) for separator in _CANDIDATES}
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best] > 0 else ","
+    data = [line for line in lines if re.search(r"\d", line)] or lines
+
+    def merit(separator: str) -> tuple[bool, float]:
+        widths = {len(_split(line, separator)) for line in lines}
+        cuts_all_alike = len(widths) == 1 and widths != {1}
+        return cuts_all_alike, _score(data, separator)
+
+    best = max(_CANDIDATES, key=merit)
+    return best if any(merit(best)) else ","
+
+
+def _split(line: str, separator: str) -> list[str]:
+    return line.split() if separator == SPACES else line.split(separator)
 
 
 def _score(lines: list[str], separator: str) -> float:
     """The share of lines with the usual number of cells, times the share of proper cells."""
-    rows = [line.split() if separator == SPACES else line.split(separator) for line in lines]
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    if not widths:
+    rows = [_split(line, separator) for line in lines]
+    rows = [row for row in rows if len(row) > 1]
+    if not rows:
         return 0
-    cells = [cell.strip(" \r") for row in rows if len(row) > 1 for cell in row[:_CELLS_A_LINE]]
-    proper = [not _LEFT_OVER.search(cell) or is_number(cell) for cell in cells]
-    return max(widths.values()) / len(rows) * sum(proper) / len(proper)
+    n_regular = max(Counter(map(len, rows)).values())
+    cells = [cell.strip(" \r") for row in rows for cell in row[:_CELLS_A_LINE]]
+    n_proper = sum(not _LEFT_OVER.search(cell) or is_number(cell) for cell in cells)
+    return n_regular / len(lines) * n_proper / len(cells)

@@ -99,9 +99,16 @@ def test_row_names_from_r_become_the_index(text, saved):
     pd.testing.assert_frame_equal(read(saved(text, name="cars.txt")), expected)
 
 
-@pytest.mark.parametrize("names", ["0,1,2", "place,2019,2020", "C,class,win %", "$a_$,_x,a-b"])
+@pytest.mark.parametrize(
+    "names", ["0,1,2", "place,2019,2020", "C,class,win %", "$a_$,_x,a-b", "id,20,10", "#,+/-,$"]
+)
 def test_names_stay_as_typed(names, saved):
     assert list(read(saved(f"{names}\n1,5,3\n4,2,6\n"))) == names.split(",")
+
+
+@pytest.mark.parametrize("cell", ["Drama|War|Crime", "a;b", "12 3rd St", "1 2"])
+def test_every_row_can_hold_another_separator(cell, saved):
+    assert read(saved(f"text,y\n{cell},1\n{cell},2\n")).text.tolist() == [cell, cell]
 
 
 def test_one_column(saved):
