@@ -23,7 +23,7 @@ def formulas(model: Model, criterion: str) -> str:
     p = model.p
     sse = digits.number(model.sse, _DIGITS)
     sst = digits.number(model.sst, _DIGITS)
-    mse_full = digits.number(model.design.engine.criteria.full_variance, _DIGITS)
+    mse_full = digits.number(model.design.engine.full.variance, _DIGITS)
     unexplained = digits.number(1 - model.r2, _DIGITS)
     deviance = digits.fixed(model.aic - 2 * p, 2)  # −2 log L
 

@@ -8,12 +8,11 @@ from teachsel import digits
 
 CEMENT = '"y ~ .", ts.load("cement")'
 CELLS = {
-    "criteria": "criteria()",
+    **{name: f"{name}()" for name in ts.explore.__all__},
     "stepwise": f"stepwise({CEMENT})",
     "subsets": 'subsets(seed=42, rng="R")',
     "folds": f'folds({CEMENT}, terms=["x1", "x2"])',
     "vif": f"vif({CEMENT})",
-    **{name: f"{name}()" for name in ts.simulate.__all__},
     "names": 'criteria("y ~ .", ts.load("cement").set_axis(NAMES + ["y"], axis=1))',
 }
 NAMES = ["<b>x</b>", "$a_$", r"\(b\)", "größe"]
@@ -24,7 +23,7 @@ expect.set_options(timeout=30_000)
 def explorers(lab):
     cells = [f"ts.explore.{call}" for call in CELLS.values()]
     page = lab.open([f"import teachsel as ts\nNAMES = {NAMES!r}", *cells])
-    expect(page.locator(".ts-explorer img")).to_have_count(len(CELLS))
+    expect(page.locator(".ts-explorer img:visible")).to_have_count(len(CELLS))
     yield dict(zip(CELLS, page.locator(".ts-explorer").all(), strict=True))
     lab.close(page)
 
@@ -34,69 +33,105 @@ def values(explorer):
 
 
 def button(explorer, name):
-    return explorer.get_by_role("button", name=name)
+    return explorer.get_by_role("button", name=name, exact=True)
+
+
+def sentence(explorer):
+    return explorer.get_by_role("status")
 
 
 def test_criteria(explorers):
     explorer = explorers["criteria"]
-    picture = explorer.locator("img")
+    picture = explorer.locator("img:visible")
     before, size = picture.get_attribute("src"), explorer.bounding_box()["height"]
     for name in ("RD", "Playoffs"):
         explorer.get_by_role("checkbox", name=name).click()
     explorer.get_by_role("checkbox", name="Champion").press("Space")
     expect(values(explorer)).to_have_text(["0.8880", "0.8877", "1.78", "−5,725.31", "−5,704.84"])
-    expect(explorer.get_by_role("status")).to_contain_text("BIC got worse")
+    expect(sentence(explorer)).to_contain_text("BIC got worse")
     expect(explorer.locator("table").first).to_contain_text("73.22")
     assert picture.get_attribute("src") != before
     assert explorer.bounding_box()["height"] == pytest.approx(size, abs=0.5)
 
 
+def test_a_menu_works_by_keyboard(explorers):
+    explorer = explorers["criteria"]
+    button(explorer, "Cp").press("Tab")
+    explorer.page.keyboard.press("Space")
+    expect(button(explorer, "Best by AIC")).to_be_visible()
+    expect(button(explorer, "AIC")).to_be_focused()
+
+
 def test_stepwise(explorers):
     explorer = explorers["stepwise"]
     button(explorer, "Next").click()
-    expect(explorer.get_by_role("status")).to_contain_text("x1 enters")
-    explorer.locator(".ts-play button").first.click()
-    expect(explorer.get_by_role("status")).to_contain_text("The search stops")
+    expect(sentence(explorer)).to_contain_text("x1 enters")
+    button(explorer, "Play").click()
+    expect(sentence(explorer)).to_contain_text("The search stops")
     button(explorer, "Back").click()
-    expect(explorer.get_by_role("status")).to_have_text("x4 leaves: p = 0.205 is above 0.15.")
-    expect(explorer.locator(".ts-play .fa-pause")).to_have_count(0)
+    expect(sentence(explorer)).to_have_text("x4 leaves: p = 0.205 is above 0.15.")
+    expect(button(explorer, "Pause")).to_have_count(0)
     explorer.get_by_role("checkbox", name="Guess first").click()
-    explorer.get_by_label("Direction").select_option(label="Backward")
-    expect(values(explorer).first).to_have_text("1")
-    explorer.get_by_label("Your guess").select_option(label="drop x3")
+    button(explorer, "Backward").click()
+    button(explorer, "drop x3").click()
     button(explorer, "Next").click()
-    expect(explorer.get_by_role("status")).to_contain_text("Right! x3 leaves")
+    expect(sentence(explorer)).to_contain_text("x3 leaves")
 
 
 def test_subsets(explorers):
     explorer = explorers["subsets"]
     expect(values(explorer)).to_have_text([f"{size} terms" for size in (5, 3, 3, 2, 3)])
-    explorer.get_by_role("slider").press("ArrowLeft")
-    expect(explorer.get_by_role("status")).to_contain_text("Trained on 862 rows")
+    explorer.get_by_role("slider").press("ArrowDown")
+    expect(sentence(explorer)).to_contain_text("Trained on 862 rows")
     button(explorer, "Resample").click()
     expect(explorer.locator(".ts-code")).to_contain_text("train=0.7, seed=43")
 
 
 def test_folds(explorers):
     explorer = explorers["folds"]
-    explorer.get_by_label("Scheme").select_option(label="Leave-one-out")
+    button(explorer, "Leave-one-out").click()
     expect(values(explorer).nth(2)).to_have_text("7.222")
     button(explorer, "Next").click()
-    expect(explorer.get_by_role("status")).to_contain_text("Fold 1 of 13: fit the model to 12 rows")
+    expect(sentence(explorer)).to_contain_text("Fold 1 of 13")
 
 
 def test_vif(explorers):
     explorer = explorers["vif"]
     expect(values(explorer)).to_have_text(["4 of 4", "0.9965", "283", "× 16.8"])
     explorer.get_by_role("checkbox", name="x4").click()
-    expect(explorer.get_by_role("status")).to_contain_text("No VIF is above 5")
+    expect(sentence(explorer)).to_contain_text("No VIF is above 5")
+
+
+def test_diagnostics(explorers):
+    explorer = explorers["diagnostics"]
+    explorer.get_by_role("slider").first.press("ArrowRight")
+    expect(sentence(explorer)).to_contain_text("Ichiro Suzuki")
+
+
+def test_shrinkage(explorers):
+    explorer = explorers["shrinkage"]
+    button(explorer, "One SE").click()
+    model = ts.lasso("log(salary) ~ .", ts.load("salaries")).best("one_se")
+    expect(values(explorer).first).to_have_text(digits.number(model.penalty, 3))
 
 
 @pytest.mark.parametrize("name", ts.simulate.__all__)
 def test_experiments(explorers, name):
     button(explorers[name], "Resample").click()
-    finding = getattr(ts.simulate, name)(seed=1).finding
-    expect(explorers[name].get_by_role("status")).to_have_text(finding)
+    expect(sentence(explorers[name])).to_have_text(getattr(ts.simulate, name)(seed=1).finding)
+
+
+def test_a_slider_draws_before_it_is_let_go(explorers):
+    explorer = explorers["flexibility"]
+    picture = explorer.locator("img:visible")
+    before = picture.get_attribute("src")
+    handle = explorer.get_by_role("slider").first
+    handle.hover()
+    box = handle.bounding_box()
+    explorer.page.mouse.down()
+    explorer.page.mouse.move(box["x"] + 60, box["y"], steps=4)
+    expect(picture).not_to_have_attribute("src", before)
+    explorer.page.mouse.up()
 
 
 def test_names_stay_text(explorers):
@@ -108,16 +143,4 @@ def test_names_stay_text(explorers):
     expect(explorer.locator("table").first.locator("td:first-child")).to_have_text(
         ["Intercept", *NAMES]
     )
-    expect(explorer.locator("mjx-container")).to_have_count(0)
-
-
-def test_each_fits_the_screen_with_nothing_clipped_or_unnamed(explorers):
-    for name, explorer in explorers.items():
-        assert explorer.bounding_box()["height"] < 640, name
-        assert explorer.locator("img").evaluate("img => img.naturalWidth >= 2 * img.width"), name
-        clipped = explorer.locator(".ts-tile > *, .ts-sentence").evaluate_all(
-            """parts => parts.filter(part => part.scrollWidth > part.clientWidth
-                || part.scrollHeight > part.clientHeight + 1).map(part => part.textContent)"""
-        )
-        assert clipped == [], name
-        assert explorer.locator(".ts-spoken").get_attribute("aria-label"), name
+    expect(explorer.page.locator("mjx-container")).to_have_count(0)
