@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from teachsel.data.delimited import read_delimited
-from teachsel.data.files import fetch
-from teachsel.data.options import ReadOptions, as_marks, as_names
-from teachsel.data.other_formats import FORMATS, read_other_format
-from teachsel.data.tidy import tidy
-from teachsel.data.workbook import is_workbook, read_workbook
+from teachsel.data.reading.delimited import read_delimited
+from teachsel.data.reading.files import fetch
+from teachsel.data.reading.options import ReadOptions, as_marks, as_names
+from teachsel.data.reading.other_formats import FORMATS, read_other_format
+from teachsel.data.reading.tidy import tidy
+from teachsel.data.reading.workbook import is_workbook, read_workbook
 
 
 def read(

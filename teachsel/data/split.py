@@ -9,18 +9,37 @@ import pandas as pd
 from teachsel.data.tables import check_table
 from teachsel.errors import InputError, unknown
 
+_STATE_WORDS = 624  # the size of the Mersenne Twister's state
+# set.seed() fills that state from a simpler generator, whose first values it discards.
+_R_MULTIPLIER = 69069
+_R_DISCARDED_WORDS = 51
+
 
 def split(
     data: pd.DataFrame, train: float = 0.8, seed: int = 0, rng: str = "numpy"
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Deal the rows at random into a training and a test table.
+    """Split the rows at random into a training table and a test table.
 
-    `train` is the training share, rounded down to whole rows. With `rng="R"` the training rows
-    are those of R's `set.seed(seed); sample(n, floor(train * n))`. They come in the order drawn,
-    and the test rows in the table's order.
+    Parameters
+    ----------
+    data : DataFrame
+        The table to split. It is not changed.
+    train : float, default 0.8
+        The share of the rows for training, rounded down to whole rows.
+    seed : int, default 0
+        The same seed always gives the same split.
+    rng : {"numpy", "R"}, default "numpy"
+        With "R", the training rows are R's ``set.seed(seed); sample(n, floor(train * n))``.
 
-    >>> from teachsel.data.load import load
-    >>> train, test = split(load("baseball"), train=0.8, seed=42, rng="R")
+    Returns
+    -------
+    train, test : DataFrame
+        The training rows in the order drawn, and the test rows in the table's order.
+
+    Examples
+    --------
+    >>> import teachsel as ts
+    >>> train, test = ts.split(ts.load("baseball"), train=0.8, seed=42, rng="R")
     >>> len(train), len(test)
     (985, 247)
     """
@@ -46,8 +65,9 @@ def training_rows(n: int, train: float = 0.8, seed: int = 0, rng: str = "numpy")
     # 0.29 * 100 is 28.999... in floating point. R takes 28 rows; a student expects 29.
     size = math.floor(train * n if rng == "R" else round(train * n, 6))
     if not 0 < size < n:
+        empty_part = "training" if size == 0 else "test"
         raise InputError(
-            f"train={train} leaves no {'test' if size else 'training'} rows out of {n:,}. "
+            f"train={train} leaves no {empty_part} rows out of {n:,}. "
             "Choose a share nearer 0.5, or use more rows."
         )
     if rng == "R":
@@ -63,11 +83,12 @@ def _sample_as_r(n: int, size: int, seed: int) -> np.ndarray:
     drawn: list[int] = []
     while len(drawn) < size:
         # Take just enough random bits, 16 at a time, and try again if they overshoot.
-        bits = (len(left) - 1).bit_length()
+        n_bits = (len(left) - 1).bit_length()
         position = 0
-        for _ in range(bits // 16 + 1):
-            position = position << 16 | twister.random_raw() >> 16
-        position %= 1 << bits
+        for _ in range(n_bits // 16 + 1):
+            top_16_bits = twister.random_raw() >> 16
+            position = (position << 16) + top_16_bits
+        position %= 2**n_bits
         if position < len(left):
             drawn.append(left[position])
             left[position] = left[-1]
@@ -76,12 +97,12 @@ def _sample_as_r(n: int, size: int, seed: int) -> np.ndarray:
 
 
 def _seeded_as_r(seed: int) -> np.random.MT19937:
-    """The Mersenne Twister as set.seed() leaves it: filled by a congruential generator."""
+    """The Mersenne Twister as set.seed() leaves it."""
     words = []
-    for _ in range(51 + 624):
-        seed = (69069 * seed + 1) % 2**32
+    for _ in range(_R_DISCARDED_WORDS + _STATE_WORDS):
+        seed = (_R_MULTIPLIER * seed + 1) % 2**32
         words.append(seed)
     twister = np.random.MT19937()
-    key = np.array(words[51:], dtype=np.uint32)
-    twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": 624}}
+    key = np.array(words[_R_DISCARDED_WORDS:], dtype=np.uint32)
+    twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": _STATE_WORDS}}
     return twister

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import teachsel as ts
 from teachsel.data.columns import interpret
 from teachsel.data.left_out import left_out_because
 from teachsel.data.numerals import parse_number
@@ -169,6 +170,20 @@ def test_row_numbers_are_skipped_also_after_a_split(name):
 )
 def test_counting_predictors_and_measurements_stay(name, values):
     assert left_out_because(pd.Series(values, name=name)) is None
+
+
+def test_a_fit_says_what_the_dot_left_out():
+    table = pd.DataFrame(
+        {
+            "Obs": range(1, 7),
+            "start": ["8:00", "9:30"] * 3,
+            "x": range(1, 7),
+            "y": [1, 3, 2, 5, 4, 6],
+        }
+    )
+    model = ts.fit("y ~ .", table)
+    assert model.r2 == pytest.approx(0.784490, abs=5e-7)
+    assert all(f"{name} is left out" in str(model) for name in ["Obs", "start"])
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from teachsel.data import files
 from teachsel.data.columns import interpret
 from teachsel.data.read import read
+from teachsel.data.reading import files
 from teachsel.errors import InputError
 
 CLEAN = "größe,wall,price\n1.5,Brick,1200\n2.25,None,950\n0.125,Café,12500\n4.5,Brick,80\n"

@@ -4,8 +4,8 @@ import re
 
 import pandas as pd
 
-from teachsel.data.note_rows import starts_a_note
 from teachsel.data.numerals import is_number
+from teachsel.data.reading.note_rows import starts_a_note
 from teachsel.errors import InputError
 
 _CELL = re.compile(r'"[^"]*"|[^ ]+')

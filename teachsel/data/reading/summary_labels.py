@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from teachsel.data.file_column import FileColumn
+from teachsel.data.reading.file_column import FileColumn
 
 _SUM = "totals?|subtotals?|sum|overall|totale|totaal|summe|gesamt|insgesamt|celkem|razem"
 _MEAN = "means?|averages?|avg|lgavg|mittelwert|durchschnitt|moyenne|promedio|gemiddelde"

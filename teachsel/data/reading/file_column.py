@@ -7,7 +7,7 @@ import pandas as pd
 
 from teachsel.data.cells import Cells
 from teachsel.data.numerals import Numerals, parse_number, with_point
-from teachsel.data.options import ReadOptions
+from teachsel.data.reading.options import ReadOptions
 
 _LARGEST_EXACT_INTEGER = 2**53
 

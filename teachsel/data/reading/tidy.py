@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from teachsel.data.columns import FILE_KEY, find_bad_cell
-from teachsel.data.file_column import FileColumn, read_column
-from teachsel.data.header import describe_lines
 from teachsel.data.missing import how_to_mark, marks_in
-from teachsel.data.note_rows import note_rows
 from teachsel.data.numerals import ASK_FOR_DECIMAL
-from teachsel.data.options import ReadOptions
-from teachsel.data.summary_rows import summary_rows
+from teachsel.data.reading.file_column import FileColumn, read_column
+from teachsel.data.reading.header import describe_lines
+from teachsel.data.reading.note_rows import note_rows
+from teachsel.data.reading.options import ReadOptions
+from teachsel.data.reading.summary_rows import summary_rows
 from teachsel.data.tables import cell_text, check_table, quoted
 from teachsel.errors import InputError
 

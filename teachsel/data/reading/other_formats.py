@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from teachsel.data.files import File
+from teachsel.data.reading.files import File
 from teachsel.errors import InputError
 
 _PANDAS_READERS = {

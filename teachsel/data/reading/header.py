@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from teachsel.data.numerals import is_number, parse_number
-from teachsel.data.options import ReadOptions
+from teachsel.data.reading.options import ReadOptions
 from teachsel.data.tables import quoted
 from teachsel.errors import InputError, listed
 
@@ -111,12 +111,12 @@ class _TopRows:
 
     def is_observation(self, i: int) -> bool:
         """Whether a row has numbers, not names, above the columns of numbers."""
+        if _FIRST_NAME.fullmatch(self.rows[i][0]):
+            return False
         cells = self.in_numeric_columns(i)
         if not cells:
             signs = {self.rows[i][j] for j in self.numeric} - {""}
             return bool(signs) and signs <= {*self.marks, *_LIKELY_MARKS}
-        if _FIRST_NAME.fullmatch(self.rows[i][0]):
-            return False
         numbers = [cell for cell in cells if is_number(cell)]
         if len(numbers) == len(cells):
             return True

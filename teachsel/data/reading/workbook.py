@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from teachsel.data.files import File, check_size
-from teachsel.data.header import TOP_ROWS, find_header
 from teachsel.data.numerals import decimal_mark, is_number
-from teachsel.data.options import ReadOptions
+from teachsel.data.reading.files import File, check_size
+from teachsel.data.reading.header import TOP_ROWS, find_header
+from teachsel.data.reading.options import ReadOptions
+from teachsel.data.reading.tidy import RawTable
 from teachsel.data.tables import cell_text
-from teachsel.data.tidy import RawTable
 from teachsel.errors import InputError, listed, unknown
 
 if TYPE_CHECKING:

@@ -4,16 +4,16 @@ import csv
 import re
 from itertools import islice
 
-from teachsel.data.files import File
-from teachsel.data.header import TOP_ROWS, find_header
 from teachsel.data.numerals import Numerals
-from teachsel.data.options import ReadOptions
-from teachsel.data.records import parse, records
-from teachsel.data.row_labels import has_bare_row_labels
-from teachsel.data.separators import SPACES, find_separator
-from teachsel.data.spaces import refuse_short_rows, with_plain_spaces
+from teachsel.data.reading.files import File
+from teachsel.data.reading.header import TOP_ROWS, find_header
+from teachsel.data.reading.options import ReadOptions
+from teachsel.data.reading.records import parse, records
+from teachsel.data.reading.row_labels import has_bare_row_labels
+from teachsel.data.reading.separators import SPACES, find_separator
+from teachsel.data.reading.spaces import refuse_short_rows, with_plain_spaces
+from teachsel.data.reading.tidy import RawTable
 from teachsel.data.text import decode
-from teachsel.data.tidy import RawTable
 from teachsel.errors import InputError
 
 _SHORT_SAMPLE = 2_000  # characters

@@ -10,7 +10,7 @@ from itertools import islice
 
 import pandas as pd
 
-from teachsel.data.separators import SPACES
+from teachsel.data.reading.separators import SPACES
 from teachsel.errors import InputError
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")

@@ -10,9 +10,9 @@ from itertools import chain
 
 import numpy as np
 
-from teachsel.data.file_column import FileColumn
-from teachsel.data.row_statistics import Group, decimals
-from teachsel.data.summary_labels import EDGE_ROWS, Label, summary_labels
+from teachsel.data.reading.file_column import FileColumn
+from teachsel.data.reading.row_statistics import Group, decimals
+from teachsel.data.reading.summary_labels import EDGE_ROWS, Label, summary_labels
 
 # A real observation often has the smallest or largest values, so these need another summary row.
 _WEAK_STATISTICS = ("min", "max", "count")

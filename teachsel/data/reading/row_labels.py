@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from teachsel.data.left_out import is_label_name
 from teachsel.data.numerals import is_number
-from teachsel.data.separators import SPACES
+from teachsel.data.reading.separators import SPACES
 
 
 def has_bare_row_labels(top: list[list[str]], separator: str, is_quoted: bool) -> bool:

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from teachsel.data.file_column import FileColumn
+from teachsel.data.reading.file_column import FileColumn
 
 _NOTE_START = re.compile(r"\W*(data )?(sources?|notes?) ?:|# ", re.IGNORECASE)
 # A footnote's sign, a colon after the first words, or four words and more.
