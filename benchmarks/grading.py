@@ -45,8 +45,10 @@ def _ours(master: Master, folder: Path) -> float:
             student = f"s{number}"
             right = master.answers(student)
             for record in records:
-                record.update(id=student, answers={q: right[q].answer for q in record["answers"]})
+                answers = {name: right[name].answer for name in record["answers"]}
+                record.update(id=student, answers=answers)
             text = json.dumps(notebook).replace('id=\\"example', f'id=\\"{student}')
+            text = text.replace("ID example", f"ID {student}")  # as in a figure's label
             archive.writestr(f"student_{number}_1_{master.path.name}", text)
     grade = [sys.executable, "-m", "teachsel", "grade", str(master.path), "class.zip"]
     seconds = _timed([*grade, "--output", "marks"], folder)

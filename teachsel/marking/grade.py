@@ -11,6 +11,7 @@ from teachsel.marking.gradebook import Export, Gradebook
 from teachsel.marking.judging import judge_all
 from teachsel.marking.marksheet import Marksheet
 from teachsel.marking.master import Master
+from teachsel.marking.matching import updated
 from teachsel.marking.pages import write_pages
 from teachsel.marking.record import ClassRecord
 from teachsel.marking.submissions import read_submission
@@ -45,27 +46,27 @@ def grade(
 
     # Read only now, in case it was saved while the marking went on.
     sheet = Marksheet(folder / "marks.csv", master.name, list(master.questions), encoding)
-    sheet.update(judgements)
+    rows = updated(sheet.rows, judgements, master.name)
     upload = Upload(folder / "gradebook.csv", gradebook, encoding) if gradebook else None
-    notes = upload.move_typed_marks(sheet.rows) if upload else []
-    holds.decide(sheet.rows, master.points, gradebook)
+    notes = upload.move_typed_marks(rows) if upload else []
+    holds.decide(rows, master.points, gradebook)
 
     folder.mkdir(parents=True, exist_ok=True)
     record.save()
-    sheet.write()
+    sheet.write(rows, has_gradebook=gradebook is not None)
     if upload:
-        notes += upload.write(sheet.rows)
+        notes += upload.write(rows)
     elif (folder / "gradebook.csv").exists():
         notes.append("gradebook.csv is out of date. Before you upload, add --gradebook EXPORT.")
-    write_pages(folder, master, sheet)
+    write_pages(folder, master, rows, earlier=sheet.rows)
 
-    lines = report.changes(sheet.rows)
+    lines = report.changes(rows)
     if passed_over:
         names = listed(each.file for each in passed_over)
         lines.append(f"Not used, since a later file replaced it (rename it to use it): {names}.")
     overview = (folder / "overview.html").resolve().as_uri()
     where = f"The marks are in {folder}. Open this in a web browser: {overview}"
-    return [*lines, *report.state(sheet.rows), *notes, where]
+    return [*lines, *report.state(rows), *notes, where]
 
 
 def _gradebook(

@@ -1,21 +1,18 @@
 """marks.csv, which both marking and the instructor write to."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections import Counter
 from pathlib import Path
 
 from teachsel.errors import InputError
 from teachsel.labs.lab import normal_id
-from teachsel.marking.batch import may_share_sender, sender
-from teachsel.marking.judging import Judgement
-from teachsel.marking.rows import DUPLICATE, REPLACED, Cells, Row, id_stamp
+from teachsel.marking.rows import Cells, Row
 from teachsel.marking.spreadsheet import read_table, to_cell, to_number, write_table
-from teachsel.marking.submissions import INCOMPLETE, MARKED, Submission, digest
+from teachsel.marking.submissions import digest
 
 
 class Marksheet:
-    """The class's rows. They keep the order and the separator that the instructor left."""
+    """The `rows` as they were read. Writing keeps the instructor's columns and separator."""
 
     def __init__(
         self, path: Path, lab: str, questions: list[str], encoding: str | None = None
@@ -25,41 +22,25 @@ class Marksheet:
         self.questions = questions
         self.separator = ","
         self.rows: list[Row] = []
-        self.merged: list[Row] = []  # rows that have become part of their student's other row
         self._columns_read: list[str] = []
         if path.exists():
             self._read(encoding)
 
-    def update(self, judgements: list[Judgement]) -> None:
-        """Put each judgement in its student's row, or in a new one. No typed mark is dropped."""
-        for judgement, row in zip(judgements, self._find_rows(judgements), strict=True):
-            if row is None:
-                row = Row()
-                self.rows.append(row)
-            self._fill(row, judgement)
-        self._merge_replaced_rows()
-        self._flag_duplicates()
-
-    def write(self) -> None:
+    def write(self, rows: list[Row], has_gradebook: bool) -> None:
         header = ["file", "id", "status", *self.questions, "adjustment", "total", "comment"]
         header += ["held because", "release", "note"]
-        if any(row.gradebook_key for row in self.rows):
+        if has_gradebook:
             header += ["in gradebook", "gradebook id"]
-        header += [*self._columns_read, *(name for row in self.rows for name in row.typed)]
+        header += [*self._columns_read, *(name for row in rows for name in row.typed)]
         header = [name for name in dict.fromkeys(header) if name != "automatic"]
         header.append("automatic")
-        rows = [self._cells(row) for row in self.rows]
-        table = [[cells.get(name, "") for name in header] for cells in rows]
+        table = [[cells.get(name, "") for name in header] for cells in map(self._cells, rows)]
         write_table(self.path, [header, *table], self.separator)
 
-    def as_cell(self, points: float | None) -> str:
-        """Points as this sheet writes them. Semicolons between cells go with decimal commas."""
-        return to_cell(points, comma=self.separator == ";")
-
     def _cells(self, row: Row) -> Cells:
-        points = {name: to_number(cell) for name, cell in row.automatic.items()}
-        written = {name: self.as_cell(value) for name, value in points.items()}
-        written["total"] = self.as_cell(row.total)
+        comma = self.separator == ";"  # semicolons between cells go with decimal commas
+        written = {name: to_cell(to_number(cell), comma) for name, cell in row.automatic.items()}
+        written["total"] = to_cell(row.total, comma)
         written = {name: cell for name, cell in written.items() if cell and name not in row.typed}
         return {
             **written,
@@ -117,114 +98,6 @@ class Marksheet:
         """A spreadsheet may have changed the file's name or the ID, but hardly both."""
         same_file = row.stamp["file"] == digest(self.lab, row.file)
         return same_file or row.stamp.get("id") == digest(self.lab, normal_id(row.id))
-
-    def _find_rows(self, judgements: list[Judgement]) -> list[Row | None]:
-        """Each judgement's earlier row. The surest matches are made first."""
-
-        def same_file(row: Row, new: Submission) -> bool:
-            return row.stamp.get("file") == digest(self.lab, new.file)
-
-        def same_student(row: Row, new: Submission) -> bool:
-            return bool(new.id) and may_share_sender(row.file, new.file)
-
-        def same_answers(row: Row, new: Submission) -> bool:
-            return same_student(row, new) and row.has_answers_of(new)
-
-        def same_origin(row: Row, new: Submission) -> bool:
-            return _same_origin(row, new, self.lab)
-
-        free = defaultdict(list)
-        for row in self.rows:
-            free[row.stamp.get("id", "")].append(row)
-        found: list[Row | None] = [None] * len(judgements)
-        tests: list[Callable[[Row, Submission], bool]]
-        tests = [same_file, same_answers, same_student, same_origin]
-        for test in tests:
-            for position, judgement in enumerate(judgements):
-                if found[position]:
-                    continue
-                new = judgement.submission
-                # One name may serve two students, so it alone decides only for a row with no ID.
-                rows = free["" if test is same_origin else id_stamp(self.lab, new.id)]
-                match = next((i for i, row in enumerate(rows) if test(row, new)), None)
-                if match is not None:
-                    found[position] = rows.pop(match)
-        return found
-
-    def _fill(self, row: Row, judgement: Judgement) -> None:
-        new = judgement.submission
-        marks = judgement.marks.items()
-        automatic = {name: to_cell(mark.points) for name, mark in marks if mark.points is not None}
-        row.has_new_answers = bool(row.as_read) and not row.has_answers_of(new)
-        if row.has_new_answers:
-            # Only a plain improvement, from the same sender and not yet read, needs no look.
-            fell = _sum(automatic) < _sum(row.automatic)
-            from_elsewhere = row.automatic and not _same_origin(row, new, self.lab)
-            if row.typed or fell or from_elsewhere:
-                row.stamp["changed"] = "yes"
-        row.stamp["file"] = digest(self.lab, new.file)
-        row.stamp["id"] = id_stamp(self.lab, new.id)
-        row.stamp["answers"] = new.fingerprint
-        row.file = new.file
-        row.id = new.id
-        row.status = judgement.status
-        row.note = judgement.note
-        row.automatic = automatic
-        row.judgement = judgement
-
-    def _merge_replaced_rows(self) -> None:
-        """When a student has fewer files than rows, what was typed moves to the row that stays."""
-        judged = defaultdict(list)
-        for row in self.rows:
-            if row.judgement and row.id:
-                judged[row.stamp["id"]].append(row)
-        kept = []
-        for row in self.rows:
-            others = [] if row.judgement else judged[row.stamp.get("id", "")]
-            heir = next((each for each in others if may_share_sender(each.file, row.file)), None)
-            if heir is None:
-                kept.append(row)
-                continue
-            brings_marks = row.status != REPLACED and row.typed
-            if (
-                brings_marks
-                and heir.judgement
-                and not row.has_answers_of(heir.judgement.submission)
-            ):
-                heir.stamp["changed"] = "yes"
-            agree = all(heir.typed.get(name, cell) == cell for name, cell in row.typed.items())
-            if agree and row.status != REPLACED:
-                heir.typed |= row.typed
-                heir.release = "no" if row.release == "no" else heir.release
-                self.merged.append(row)
-            else:
-                row.status = REPLACED
-                row.note = "This student has another row. Copy any marks to it, and delete this."
-                kept.append(row)
-        self.rows = kept
-
-    def _flag_duplicates(self) -> None:
-        rows = [row for row in self.rows if row.stamp.get("id") and row.status != REPLACED]
-        counts = Counter(row.stamp["id"] for row in rows)
-        for row in rows:
-            n_files = counts[row.stamp["id"]]
-            if n_files == 1 or row.status not in (MARKED, INCOMPLETE, ""):
-                continue
-            if "total" in row.typed and row.as_read.get("status") != DUPLICATE:
-                row.stamp["changed"] = "yes"  # that total was typed before the other file came
-            row.status = DUPLICATE
-            own_note = row.judgement.note if row.judgement else ""
-            row.note = f"{n_files} rows have this ID. {own_note}".strip()
-
-
-def _same_origin(row: Row, new: Submission, lab: str) -> bool:
-    """Whether a file has the name of the row's file, or the LMS says that one person sent both."""
-    same_sender = sender(new.file) != "" and sender(new.file) == sender(row.file)
-    return same_sender or row.stamp.get("file") == digest(lab, new.file)
-
-
-def _sum(points: Cells) -> float:
-    return sum(to_number(cell) or 0 for cell in points.values())
 
 
 def _upgrade(row: Row) -> None:

@@ -10,7 +10,6 @@ from markupsafe import escape
 
 from teachsel.labs.answers import shown
 from teachsel.marking.judging import Mark
-from teachsel.marking.marksheet import Marksheet
 from teachsel.marking.master import Master
 from teachsel.marking.prompts import prompts
 from teachsel.marking.report import needs_attention
@@ -29,23 +28,23 @@ class _Tally:
     mistakes: list[tuple[str, int]]
 
 
-def write_pages(folder: Path, master: Master, sheet: Marksheet) -> None:
+def write_pages(folder: Path, master: Master, rows: list[Row], earlier: list[Row]) -> None:
     """Write overview.html, and a page in feedback/ for each row."""
     (folder / "feedback").mkdir(exist_ok=True)
     out_of = sum(master.points.values())
     shared = {"master": master, "prompts": prompts(master), "out_of": out_of}
-    pages = {_page_of(row) for row in sheet.rows}
-    for row in [*sheet.rows, *sheet.merged]:
+    pages = {_page_of(row) for row in rows}
+    for row in earlier:  # a page whose row now goes by another name would be out of date
         earlier_names = [row.as_read.get("id", ""), row.as_read.get("file", "")]
         for page in set(map(_page_named, earlier_names)) - pages:
             (folder / page).unlink(missing_ok=True)
-    for row in sheet.rows:
+    for row in rows:
         if not _has_fuller_page(folder, row):
             _render("feedback.html", folder / _page_of(row), row=row, **shared)
 
-    marked = [row.judgement.marks for row in sheet.rows if row.judgement and row.judgement.marks]
+    marked = [row.judgement.marks for row in rows if row.judgement and row.judgement.marks]
     tallies = {name: _tally([marks[name] for marks in marked]) for name in master.questions}
-    summary = {"rows": sheet.rows, "tallies": tallies, "n_marked": len(marked)}
+    summary = {"rows": rows, "tallies": tallies, "n_marked": len(marked)}
     _render("overview.html", folder / "overview.html", **summary, **shared)
 
 

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import TypedDict
 
+from teachsel.errors import InputError
 from teachsel.marking.gradebook import Gradebook
 from teachsel.marking.holds import TYPED_IN_UPLOAD
 from teachsel.marking.rows import Row
@@ -26,7 +27,10 @@ class Upload:
         self._log = path.with_suffix(".json")
         self._history: dict[str, _Past] = {}
         if self._log.exists():
-            self._history = json.loads(self._log.read_bytes())
+            try:
+                self._history = json.loads(self._log.read_bytes())
+            except ValueError as error:
+                raise InputError(f"{self._log} is damaged. Delete it, and mark again.") from error
         gradebook.written = {key: self._past(key)["wrote"] for key in gradebook.students}
 
     def move_typed_marks(self, rows: list[Row]) -> list[str]:

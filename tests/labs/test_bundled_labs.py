@@ -65,7 +65,7 @@ WORK = {
         "q10": "real = min(combinations(names, 3), key=lambda s: score(s, mystery))",
     },
     "lab2-forward": {
-        "q1": "return ols(terms, data).ssr",
+        "q1": "return np.linalg.lstsq(X, y)[1]",
         "q2": "return min(set(candidates) - set(chosen), key=lambda t: sse(data, [*chosen, t]))",
         "q3": "first_three = []\n"
         "while len(first_three) < 3: first_three += [best_addition(teams, first_three, names)]",
@@ -75,7 +75,8 @@ WORK = {
         "    if scores[-1] > min(scores) or len(chosen) == len(candidates): return min(scores)\n"
         "    chosen += [best_addition(data, chosen, candidates)]",
         "q6": "best_pair = {legend['R'], legend['RA']}",
-        "q7": "greedy = min(sse(rated, [legend['rating'], other]) for other in letters)\n"
+        "q7": "first = legend['rating']\n"
+        "greedy = min(sse(rated, [first, other]) for other in letters if other != first)\n"
         "sse_ratio = greedy / sse(rated, best_pair)",
     },
     "lab3-validation": {

@@ -197,7 +197,7 @@ def test_a_moodle_groups_number_is_not_a_participants(tmp_path):
 @pytest.fixture
 def released(tmp_path):
     """A class marked by version 0.1, with marks typed in marks.csv and in gradebook.csv."""
-    shutil.copytree(FROZEN / "class-v1", tmp_path, dirs_exist_ok=True)
+    shutil.unpack_archive(FROZEN / "class-v1.zip", tmp_path)
     (tmp_path / "marks").rename(tmp_path / "out")
     return tmp_path
 
@@ -207,6 +207,7 @@ RELEASED_MARKS = {"11": "20", "12": "14", "14": "8", "15": "17", "16": "18"}
 
 def test_a_version_1_folder_is_marked_again_with_its_hand_marks(released):
     before = sheet(released)
+    earlier_upload = (released / "out" / "gradebook.csv").read_bytes()
     for _ in range(2):
         after = mark(released, export=released / "export.csv", column="Lab 1")
         assert uploaded(released) == RELEASED_MARKS
@@ -215,7 +216,7 @@ def test_a_version_1_folder_is_marked_again_with_its_hand_marks(released):
         kept = ["Q1", "Q6", "adjustment", "comment"]
         assert [after[name][each] for each in kept] == [row[each] for each in kept]
     (copy,) = released.glob("out/gradebook-*.csv")
-    assert copy.read_bytes() == (FROZEN / "class-v1/marks/gradebook.csv").read_bytes()
+    assert copy.read_bytes() == earlier_upload
 
 
 def test_a_late_notebook_joins_a_version_1_folder(released):
