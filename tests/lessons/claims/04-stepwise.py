@@ -75,7 +75,8 @@ says("thresholds-why", f"At {loose.rule.remove}, `x4` never", moved(loose) == ["
 
 says("greedy", f"all {n_predictors} predictors")
 says("greedy", "three categories", salaries.select_dtypes(exclude="number").shape[1] == 3)
-explorer = shown("greedy-explorer")
+explorer = press(shown("greedy-explorer"), "Next")
+assert explorer.sentence.startswith("RBI enters")
 says("greedy-why", "it misses that pair", explorer.result.models[2].terms == ("RBI", "career_AB"))
 for way in ways:
     assert to_the_end(explorer, direction=way).model.terms == ends[way].terms

@@ -38,7 +38,7 @@ says("plot-why", "AICc is almost equal to AIC", (table["aicc"] - aic).max() < 0.
 
 cp = table.set_index("p")["cp"]
 above_line = cp - cp.index
-picture_top = shown("cp-plot").axes[0].get_ylim()[1]
+picture_top = right.get_ylim()[1]
 says("cp-text", f"a Cp of {cp[2]:.0f}, far above the top", cp[2] > 2 * picture_top)
 says("cp-text", "$p = 3$ is a little above the line", 0 < above_line[3] < 3)
 says("cp-text", f"below the line has $p = {(above_line < 0).idxmax()}$")

@@ -44,6 +44,9 @@ says("split-why", f"gave {test_mspe[2]:.2f} and {test_mspe[16]:.2f}")
 says("loo-text", "The two numbers are equal", np.allclose([many_fits, model.press], one_fit))
 says("loo-text", "add up to the number of", np.isclose(model.influence["leverage"].sum(), model.p))
 
+estimates = curve["leave-one-out"]
+says("loo-result", "high for large ones", estimates.loc[13:].min() > 1.5 * estimates.loc[2:4].max())
+
 explorer = shown("groups-explorer")
 at_random = explorer.result
 by_species = explorer.set(scheme="species").result
