@@ -34,7 +34,10 @@ class Screen:
         self._name = f"ts-still-{self.widget.model_id}"
         # This rule is on the page only while the explorer is, so no page shows both.
         hide_still = f".{self._name}, .jp-OutputArea-child:has(.{self._name}) {{display: none}}"
-        self._title.value = markup.stylesheet(hide_still) + markup.text(question, "ts-question")
+        self.widget.add_class(f"ts-height-{height}")
+        shape = f".ts-height-{height} {{--picture-shape: {height / WIDTH:.3f}}}"
+        styles = markup.stylesheet(hide_still + shape)
+        self._title.value = styles + markup.text(question, "ts-question")
 
         parts = [
             self._title,

@@ -118,7 +118,9 @@ def test_shrinkage(explorers):
 @pytest.mark.parametrize("name", ts.simulate.__all__)
 def test_experiments(explorers, name):
     button(explorers[name], "Resample").click()
-    expect(sentence(explorers[name])).to_have_text(getattr(ts.simulate, name)(seed=1).finding)
+    expected = getattr(ts.explore, name)(seed=1)
+    expect(explorers[name].locator(".ts-code")).to_have_text(expected.code)
+    expect(sentence(explorers[name])).to_have_text(expected.sentence)
 
 
 def test_a_slider_draws_before_it_is_let_go(explorers):
