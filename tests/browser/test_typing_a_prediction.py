@@ -43,6 +43,14 @@ def test_dd_on_a_button_keeps_the_explorer(lab, page):
     assert saved_cells(lab, page) == before
 
 
+def test_a_term_can_be_ticked_with_the_mouse(page):
+    explorer = page.locator(".ts-explorer").first
+    explorer.get_by_role("button", name="None").click()
+    expect(explorer).to_contain_text("You dropped")
+    explorer.get_by_role("checkbox", name="age").click()
+    expect(explorer).to_contain_text("You added age")
+
+
 def test_each_step_is_in_view_with_the_controls_and_the_picture(page):
     explorers = page.locator(".ts-explorer").all()
     assert explorers

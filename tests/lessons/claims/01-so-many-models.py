@@ -19,8 +19,8 @@ says("rises-why", "R² never falls", never_falls)
 explorer = shown("rises-explorer")
 two = press(explorer, "None").set(terms=["years", "RBI"]).result
 best = press(explorer, "Best by R²").result
-says("rises-why", f"`years` and `RBI` give {two.r2:.3f}")
-says("rises-why", f"all six predictors has the highest R², {best.r2:.3f}", len(best.terms) == 6)
+says("rises-why", f"`years` and `RBI` give {two.r2:.4f}")
+says("rises-why", f"all six predictors has the highest R², {best.r2:.4f}", len(best.terms) == 6)
 
 # 4. Useless predictors
 explorer = shown("noise-explorer")
@@ -44,6 +44,7 @@ similar = all(table.r2[30] > 0.7 and table.mspe[30] > 2 * table.mspe[0] for tabl
 says("noise-why", "Other samples give similar results", similar)
 says("noise-why", f"With {large.n} teams")
 says("noise-why", f"only from {large.table.r2[0]:.2f} to {large.table.r2[30]:.2f}")
+kept = puzzle.kept
 says("adjusted-why", f"Both keep all {useless}", kept["adj_r2"] == kept["aic"] == useless)
 says("adjusted-why", f"{useless + 2} coefficients and only {puzzle.n} rows")
 says("adjusted-why", "often at a large model", puzzle.mean_kept["adj_r2"] > useless / 2)
