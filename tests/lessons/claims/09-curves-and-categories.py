@@ -93,6 +93,8 @@ says(
     "A search treats these as two separate terms",
     curve.drop("years").terms == ("I(years ** 2)",),
 )
+kept = ts.best_subsets(curve.formula, salaries, keep="years", nbest=2).table["terms"]
+says("interaction-why", '`keep="years"`', all("years" in terms for terms in kept))
 
 plain, logged = (ts.fit(f"{y} ~ weight + year", auto) for y in ("mpg", "log(mpg)"))
 says("transformation-predict", "by more than 2,600", 2600 < plain.aic - logged.aic < 2700)

@@ -89,12 +89,14 @@ says(
     all("years" in chosen for chosen in searched) and np.ptp(coverage.loc["years"]) < 0.01,
 )
 
-better = ts.fit("log(mpg) ~ weight + year", ts.load("auto"))
+better = ts.fit("log(mpg) ~ log(weight) + year", ts.load("auto"))
 car = pd.DataFrame({"weight": [3000], "year": [1980]})
 interval = np.exp(better.predict(car, interval="prediction").iloc[0])
 says("exercises", f"weighs {car['weight'][0]:,} pounds")
 says("teaching", "{fit:.1f} mpg, from {lower:.1f} to {upper:.1f}".format(**interval))
 says("teaching", "the spread is more even", spread_ratio(better) < spread_ratio(cars))
+bends = [fitted.add("I(weight**2)").coefficients.t.abs().iloc[-1] for fitted in (cars, better)]
+says("teaching", "The curve is gone", bends[1] < 1 < bends[0])
 overpaid = salaries.copy()
 overpaid.loc[row, "salary"] *= 100
 refitted = ts.fit(model.formula, overpaid)
