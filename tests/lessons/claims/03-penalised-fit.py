@@ -2,7 +2,7 @@
 says("title", f"p-value is {medium.coefficients.p['H']:.3f}")
 says("title", "By AIC, we should keep it", medium.aic < small.aic)
 says("title", "By BIC, we should drop it", medium.bic > small.bic)
-assert np.isclose(-2 * np.log(densities).sum(), minus_2_log_l["small"])
+assert np.isclose(-2 * log_l, minus_2_log_l["small"])
 says("misfit-why", "The full model has the lowest", minus_2_log_l.idxmin() == "full")
 
 # 2 and 3. The criteria by hand are the library's.
