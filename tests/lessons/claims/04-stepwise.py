@@ -57,6 +57,7 @@ says("both-why", f"{forward.models[2].sse:.1f}, but `x1` and `x2` have {best_pai
 says("both-why", f"is {cement['x2'].corr(cement['x4']):.2f}")
 says("both-why", f"p = {two_way.steps['p'].iloc[-1]:.3f}, so `{moved(two_way)[-1]}` leaves")
 says("both-why", "ends with `x1` and `x2`", two_way.model.terms == ("x1", "x2"))
+says("both-why", "the same first three moves", moved(two_way)[:3] == moved(forward))
 says("both-why", "ends there too", backward.model.terms == two_way.model.terms)
 
 explorer = shown("thresholds-explorer")

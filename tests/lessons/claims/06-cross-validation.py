@@ -36,8 +36,8 @@ loo_small = explorer.set(scheme="loo").result.mspe
 loo_large = press(explorer, "All").result.mspe
 says("split-why", "only eight players", (each_fold["n"] == 8).all())
 says("split-why", f"range from {each_fold['mspe'].min():.2f} to {each_fold['mspe'].max():.2f}")
-says("split-why", f"five new splits give from {min(holdout):.2f} to {max(holdout):.2f}")
-says("split-why", f"cross-validation give from {min(k_fold):.2f} to {max(k_fold):.2f}")
+says("split-why", f"five new splits give errors from {min(holdout):.2f} to {max(holdout):.2f}")
+says("split-why", f"cross-validation give errors from {min(k_fold):.2f} to {max(k_fold):.2f}")
 says("split-why", "They vary less", np.ptp(k_fold) < np.ptp(holdout) / 2)
 says("split-why", f"{loo_small:.2f} for the small model and {loo_large:.2f} for the large")
 says("split-why", f"gave {test_mspe[2]:.2f} and {test_mspe[16]:.2f}")
