@@ -23,7 +23,7 @@ import nbformat
 import psutil
 from playwright.sync_api import Locator, sync_playwright
 
-from benchmarks.hub_student import PATIENCE, Hub, Student
+from benchmarks.hub_student import PATIENCE, PAUSE, Hub, Student
 from benchmarks.page import cell, median_wait, timed
 from benchmarks.timing import Row
 from teachsel.commands import course
@@ -55,6 +55,7 @@ def measure(size: int = 30) -> Iterator[Row]:
         with _explorer_in_chromium(hub) as checkboxes:
             alone = _ticks(checkboxes)
             working = pool.map(lambda student: student.work(WORKING_SECONDS), students)
+            time.sleep(max(PAUSE))  # By now, everyone has begun.
             among_others = _ticks(checkboxes)
             waits = [wait for some in working for wait in some]
         yield _row(f"A click, with {size} each clicking every 5 s or so", waits)

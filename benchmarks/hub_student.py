@@ -74,7 +74,7 @@ class Student:
         session = {"path": path, "type": "notebook", "kernel": {"name": "python3"}}
         kernel = self._hub.request(f"{api}/sessions", session)["kernel"]["id"]
         self._socket.connect(
-            f"ws://{self._hub.address}/{api}/kernels/{kernel}/channels",
+            f"ws://{self._hub.address}/{api}/kernels/{kernel}/channels?session_id={self.name}",
             header={"Authorization": f"token {self._hub.token}"},
             subprotocols=[_PROTOCOL],
             http_no_proxy=["127.0.0.1"],

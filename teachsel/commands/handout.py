@@ -97,6 +97,17 @@ def execute(notebook: "NotebookNode", path: Path) -> None:
         raise InputError(
             f"{path} stopped at code cell {client.code_cells_executed}. {cause.splitlines()[0]}"
         ) from None
+    _erase_progress(notebook)
+
+
+def _erase_progress(notebook: "NotebookNode") -> None:
+    """Lines of progress are written over one another, and at last with spaces."""
+    from nbconvert.preprocessors import CoalesceStreamsPreprocessor
+
+    CoalesceStreamsPreprocessor().preprocess(notebook, {})
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [out for out in cell.outputs if not out.get("text", "").isspace()]
 
 
 def as_html(

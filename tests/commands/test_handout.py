@@ -64,6 +64,14 @@ def test_before_class_an_explorer_that_answers_a_prediction_keeps_only_its_steps
     assert not BeautifulSoup(written, "html.parser").select("img, .ts-tile, .ts-sentence")
 
 
+def test_lines_of_progress_are_not_printed():
+    slow = "import time\nfrom teachsel.progress import counted\n"
+    slow += "for _ in counted(range(2), 'folds'): time.sleep(1.1)\n'done'"
+    notebook = new_notebook(cells=[new_code_cell(slow)])
+    handout.execute(notebook, Path("1.ipynb"))
+    assert [output.output_type for output in notebook.cells[0].outputs] == ["execute_result"]
+
+
 def test_before_class_nothing_gives_an_answer_away():
     cells = [
         code("shown1", "shown2"),
