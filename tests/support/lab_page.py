@@ -11,12 +11,13 @@ import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from urllib.parse import quote
 
@@ -190,7 +191,13 @@ class JupyterLab:
         log = self._home / "server.log"
         while server.poll() is None and time.monotonic() < deadline:
             if "is running at" in log.read_text():
-                (record,) = (self._home / "runtime").glob("jpserver-*.json")
-                return json.loads(record.read_text())["url"]
+                record = self._home / "runtime" / f"jpserver-{server.pid}.json"
+                address = json.loads(record.read_text())
+                # The server says that it is running just before it listens.
+                with (
+                    suppress(ConnectionError),
+                    socket.create_connection(("127.0.0.1", address["port"])),
+                ):
+                    return address["url"]
             time.sleep(0.05)
         raise RuntimeError(f"JupyterLab did not start:\n{log.read_text()}")
