@@ -47,9 +47,10 @@ function layOut() {
   }
 }
 
-// The address holds the slide's number, so reloading the page keeps the place.
+// The address holds the slide's number, or the heading that a link led to.
 function current() {
-  return Number(location.hash.slice(1)) || 1;
+  const linked = document.querySelector(":target")?.closest(".slide");
+  return Number(linked?.dataset.number ?? location.hash.slice(1)) || 1;
 }
 
 function goTo(number) {
