@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from teachsel.data.tables import check_table, row_name
+from teachsel.design.complete_rows import CompleteRows
 from teachsel.design.factors import FactorReader, unseen_level
-from teachsel.design.formula import Factor, as_names
+from teachsel.design.formula import as_names
 from teachsel.design.functions import Values
 from teachsel.design.matrix import MAX_CELLS, ModelMatrix
 from teachsel.design.parse import parse
-from teachsel.errors import InputError, listed
+from teachsel.errors import InputError
 from teachsel.least_squares.engine import Dependency, Fit, LeastSquares, Terms
 
 # Floats end near 1e308. These limits leave room to square the response and to sum any column.
@@ -48,7 +49,10 @@ class Design:
 
         self.reader = FactorReader()
         factors = [self.formula.response, *self.formula.factors()]
-        columns, self.kept, dropped = self._complete_rows(data, factors)
+        complete = CompleteRows(self.reader.read(data, factors), len(data))
+        complete.require_some()
+        columns = complete.columns
+        self.kept = complete.kept
         # A copy, so that results stay the same when the user goes on to edit the table.
         self.data = data.copy(deep=not _COPIES_ON_WRITE) if self.kept.all() else data[self.kept]
         self.rows = self.data.index
@@ -62,7 +66,7 @@ class Design:
         # A column that `.` left out is used after all if the formula also names it.
         outdated = tuple(f"{name} is left out:" for name in columns)
         notes = [note for note in (*notes, *self.formula.notes) if not note.startswith(outdated)]
-        self.notes = tuple(dict.fromkeys([*notes, *dropped, *self._response_notes(y)]))
+        self.notes = tuple(dict.fromkeys([*notes, *complete.notes, *self._response_notes(y)]))
 
         edges = accumulate(matrix.widths, initial=0)
         groups = [range(start, end) for start, end in pairwise(edges)]
@@ -86,6 +90,10 @@ class Design:
     def names(self, terms: Iterable[int]) -> tuple[str, ...]:
         return tuple(self.engine.names[term] for term in terms)
 
+    def on_rows(self, rows: np.ndarray, notes: Sequence[str] = ()) -> "Design":
+        """The same terms on the rows at these positions. Levels and knots are found again."""
+        return Design(self.formula.text(), self.data.take(rows), notes)
+
     def with_margins(self, names: str | Sequence[str]) -> Terms:
         """The named terms, and those that the hierarchy requires beside them."""
         terms = self.formula.find(names)
@@ -98,13 +106,17 @@ class Design:
         factors = self.formula.factors(terms)
         if response:
             factors.insert(0, self.formula.response)
-        columns, kept, dropped = self._complete_rows(data, factors)
-        rows = data.index[kept]
+        complete = CompleteRows(self.reader.read(data, factors), len(data))
+        rows = data.index[complete.kept]
         x = np.zeros((len(rows), len(self.column_names)), order="F")
-        x[:, self.engine.columns(terms)] = self._matrix(terms, columns, rows).x
-        y = self._response_values(columns, rows) if response else None
-        notes = tuple(f"In the test data, {note}" for note in dropped)
-        return NewRows(self, x, y, rows, kept, notes)
+        if len(rows):
+            x[:, self.engine.columns(terms)] = self._matrix(terms, complete.columns, rows).x
+        y = None
+        if response:
+            complete.require_some()
+            y = self._response_values(complete.columns, rows)
+        notes = tuple(f"In the test data, {note}" for note in complete.notes)
+        return NewRows(self, x, y, rows, complete.kept, notes)
 
     def predict(self, fit: Fit, x: np.ndarray, rows: pd.Index) -> np.ndarray:
         """The fit's predictions, unless one of them would be arbitrary."""
@@ -131,34 +143,6 @@ class Design:
             else:
                 right += f"{size} × {name}"
         return f"{self.column_names[dependency.column]} = {right.removeprefix(' + ').strip()}"
-
-    def _complete_rows(
-        self, data: pd.DataFrame, factors: list[Factor]
-    ) -> tuple[dict[str, Values], np.ndarray, list[str]]:
-        """The factors' columns without their incomplete rows, which rows remain, and a note."""
-        columns = self.reader.read(data, factors)
-        kept = np.ones(len(data), dtype=bool)
-        incomplete = []
-        for name, values in columns.items():
-            missing = pd.isna(values)
-            if missing.any():
-                kept &= ~missing
-                incomplete.append(name)
-        if not incomplete:
-            return columns, kept, []
-        if not kept.any() and len(incomplete) == 1:
-            raise InputError(f"Column {incomplete[0]!r} is empty. Fill it in, or leave it out.")
-        if not kept.any():
-            raise InputError(
-                f"No row is complete: each lacks a value in one of {listed(incomplete)}. "
-                "Leave out the column with the most missing values."
-            )
-        n_dropped = len(data) - int(kept.sum())
-        note = (
-            f"{n_dropped:,} of {len(data):,} rows {'is' if n_dropped == 1 else 'are'} dropped for "
-            f"missing values in {listed(incomplete)}."
-        )
-        return {name: values[kept] for name, values in columns.items()}, kept, [note]
 
     def _response_values(self, columns: dict[str, Values], rows: pd.Index) -> np.ndarray:
         y = self.reader.evaluate(self.formula.response, columns, rows)
@@ -212,7 +196,7 @@ class Design:
 
     def _unpredictable(self, row: object, values: np.ndarray, dependency: Dependency) -> InputError:
         """The error for a row that breaks a dependency which every training row obeys."""
-        involved = set(self.engine.term_of_column[[dependency.column, *dependency.weights]])
+        involved = set(self.engine.term_of_column[dependency.columns])
         factors = self.formula.factors(involved)
         if len(factors) == 1 and factors[0].code in self.reader.levels:
             indicators = values[self.engine.groups[involved.pop()]]
@@ -239,6 +223,12 @@ class NewRows:
 
     def predict(self, fit: Fit) -> np.ndarray:
         return self.design.predict(fit, self.x, self.rows)
+
+    def with_gaps(self, values: np.ndarray) -> np.ndarray:
+        """From values for the complete rows to values for all rows, with NaN for the others."""
+        for_all_rows = np.full((len(self.kept), *values.shape[1:]), np.nan)
+        for_all_rows[self.kept] = values
+        return for_all_rows
 
     def mspe(self, fit: Fit) -> float:
         return float(np.mean((self.y - self.predict(fit)) ** 2))

@@ -24,6 +24,16 @@ def unseen_level(row: object, factor: Factor, level: str) -> InputError:
     )
 
 
+def _require_true_or_false(factor: Factor, values: np.ndarray, rows: pd.Index) -> None:
+    is_other = (values != 0) & (values != 1)
+    if is_other.any():
+        row = np.nonzero(is_other)[0][0]
+        raise InputError(
+            f"Row {row_name(rows[row])} can't be predicted: its {factor.name} is {values[row]:g}, "
+            "but the fitted rows have True and False. Use one of those."
+        )
+
+
 class FactorReader:
     """Learns levels, centres and knots from the rows it first sees, then applies them to others."""
 
@@ -88,10 +98,11 @@ class FactorReader:
 
         if is_boolean:
             self.booleans.add(factor.code)
+            _require_true_or_false(factor, np.asarray(values), rows)
         values = values.astype(float, copy=False).reshape(len(rows), -1)
         if not factor.is_column and not np.isfinite(values).all():
             row = int(np.isfinite(values).all(axis=1).argmin())
-            inputs = listed(f"{name} is {columns[name][row]}" for _, name in factor.columns)
+            inputs = listed(f"{name} is {columns[name][row]}" for name in factor.column_names)
             raise InputError(
                 f"{factor.name} is not a finite number in row {row_name(rows[row])}, where "
                 f"{inputs}. Use another transformation, or drop the row."

@@ -7,7 +7,6 @@ from functools import cached_property
 from numbers import Integral
 
 from teachsel.design.placeholders import PLACEHOLDER, respell
-from teachsel.design.placeholders import quote as quote
 from teachsel.errors import InputError, unknown
 
 MAX_TERMS = 1_000
@@ -21,6 +20,10 @@ class Factor:
     code: str  # as it is written in a formula
     expression: str  # with placeholders for the columns
     columns: tuple[tuple[str, str], ...]  # (placeholder, column name)
+
+    @property
+    def column_names(self) -> list[str]:
+        return [name for _, name in self.columns]
 
     @property
     def is_column(self) -> bool:

@@ -22,6 +22,11 @@ class Dependency:
     constant: float
     weights: dict[int, float]
 
+    @property
+    def columns(self) -> list[int]:
+        """Those on both sides of the equation."""
+        return [self.column, *self.weights]
+
 
 def independent_columns(
     r: np.ndarray, columns: list[int], max_rank: int

@@ -72,6 +72,10 @@ class LeastSquares:
         """The same problem on some of its rows, such as a training fold."""
         return LeastSquares(self.x[rows], self.y[rows], self.groups, self.margins, self.names)
 
+    def x_of(self, rows: np.ndarray) -> np.ndarray:
+        """x[rows], for positions. x is stored column by column, and is read fastest that way."""
+        return self.x.T.take(rows, axis=1).T
+
     def columns(self, terms: Iterable[int]) -> list[int]:
         """The columns of the terms."""
         return [column for term in terms for column in self.groups[term]]

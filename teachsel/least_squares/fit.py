@@ -151,9 +151,7 @@ class Fit:
     @cached_property
     def aliased(self) -> np.ndarray:
         """Marks the terms that take part in an exact dependency."""
-        columns = []
-        for dependency in self.dependencies:
-            columns += [dependency.column, *dependency.weights]
+        columns = [column for each in self.dependencies for column in each.columns]
         return self.engine.mask(self.engine.term_of_column[columns])
 
     def has_redundant_term(self) -> bool:

@@ -9,7 +9,8 @@ import pandas as pd
 
 from teachsel import digits
 from teachsel.design.design import Design
-from teachsel.design.formula import as_names, quote
+from teachsel.design.formula import as_names
+from teachsel.design.placeholders import quote
 from teachsel.errors import InputError, listed
 from teachsel.least_squares.criteria import LABELS, nested_f
 from teachsel.least_squares.engine import Fit
@@ -377,15 +378,13 @@ class Model(Plottable):
                 'level belongs to an interval. Add interval="confidence" or interval="prediction".'
             )
         new = self.design.encode(data, self.solution.terms)
-        predictions = np.full(len(data), np.nan)
-        predictions[new.kept] = new.predict(self.solution)
+        predictions = new.with_gaps(new.predict(self.solution))
         if interval is None:
             return pd.Series(predictions, data.index, name=self.design.response)
 
         check_choice("interval", interval, INTERVALS)
         multiplier = t_multiplier(self.solution, DEFAULT_LEVEL if level is None else level)
-        margin = np.full(len(data), np.nan)
-        margin[new.kept] = multiplier * prediction_se(self.solution, new.x, interval)
+        margin = multiplier * new.with_gaps(prediction_se(self.solution, new.x, interval))
         columns = {"fit": predictions, "lower": predictions - margin, "upper": predictions + margin}
         return pd.DataFrame(columns, data.index)
 
@@ -492,7 +491,8 @@ class Model(Plottable):
         """
         data = self.design.data
         columns = set(map(str, data.columns))
-        codes = [quote(term) if term in columns else term for term in as_names(terms)]
+        # In brackets, "a - b" can't remove the model's own term b.
+        codes = [quote(term) if term in columns else f"({term})" for term in as_names(terms)]
         design = Design(" + ".join([self.formula, *codes]), data, self.design.notes)
         return Model(design, design.engine.full)
 
@@ -547,8 +547,8 @@ class Model(Plottable):
         >>> results.params.round(3).tolist()
         [52.577, 1.468, 0.662]
         """
-        if self.dependencies:
-            raise InputError(f"statsmodels would print arbitrary coefficients. {self.caveats[0]}")
+        if self.caveats:
+            raise InputError(f"statsmodels would print arbitrary numbers. {self.caveats[0]}")
         # Imported late, since statsmodels takes a second to load.
         from teachsel.linear.statsmodels_fit import statsmodels_fit
 

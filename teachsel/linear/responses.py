@@ -3,7 +3,7 @@
 import re
 
 from teachsel.design.design import Design
-from teachsel.design.formula import quote
+from teachsel.design.placeholders import quote
 
 _TRANSFORMED = re.compile(r"(?:np\.)?(log|sqrt)\((.+)\)", re.DOTALL)
 
@@ -14,7 +14,7 @@ class Responses:
     def __init__(self, design: Design) -> None:
         code = design.formula.response.code
         self._right_side = design.formula.text().removeprefix(code)
-        self._data = design.data
+        self._design = design
 
         match = _TRANSFORMED.fullmatch(code)
         columns = [quote(str(column)) for column in design.data.columns]
@@ -32,5 +32,6 @@ class Responses:
         """The design for one of the `names`, on the same rows."""
         if name not in self._designs:
             response = self._plain if name == "none" else f"{name}({self._plain})"
-            self._designs[name] = Design(response + self._right_side, self._data)
+            formula = response + self._right_side
+            self._designs[name] = Design(formula, self._design.data, self._design.notes)
         return self._designs[name]

@@ -19,11 +19,27 @@ from teachsel.design.design import Design
 from teachsel.errors import InputError
 from teachsel.least_squares.engine import Fit
 
+_LARGEST_ERROR = 1e-3  # of a variance, relatively
+_LOSES_DIGITS = (
+    "statsmodels would give wrong standard errors for this model, because a column is almost "
+    "constant or almost a combination of the others. Write center(x) for a column of large "
+    "values, and poly(x, 3) for its powers. This model's own tables are not affected."
+)
+
 
 def statsmodels_fit(design: Design, fit: Fit, names: list[str]) -> RegressionResultsWrapper:
     """Refit a model that has no aliased column. `names` are those of its coefficients."""
     ols = _formula_ols(design, fit, names)
-    fitted = ols.fit(method="qr")
+    try:
+        fitted = ols.fit(method="qr")
+    except np.linalg.LinAlgError as error:
+        raise InputError(_LOSES_DIGITS) from error
+    # statsmodels inverts X'X without centring. The leverages show how many digits survived.
+    # Its own pseudo-inverse would also take a badly scaled column for a dependent one.
+    ols.pinv_wexog = ols.normalized_cov_params @ ols.exog.T
+    leverage = np.einsum("ij,ji->i", ols.exog, ols.pinv_wexog)
+    if not np.allclose(leverage, fit.leverage, rtol=_LARGEST_ERROR, atol=0):
+        raise InputError(_LOSES_DIGITS)
     results = _Results(ols, fitted.params.to_numpy(), ols.normalized_cov_params)
     return RegressionResultsWrapper(results)
 
@@ -67,6 +83,10 @@ class _Results(OLSResults):
     def predict(
         self, exog: object = None, transform: bool = True, *args: object, **kwargs: object
     ) -> np.ndarray | pd.Series:
+        if isinstance(exog, pd.DataFrame):
+            # With repeated labels, statsmodels gives an incomplete row another row's prediction.
+            numbered = exog.reset_index(drop=True)
+            return super().predict(numbered, transform, *args, **kwargs).set_axis(exog.index)
         return super().predict(exog, transform and _needs_encoding(exog), *args, **kwargs)
 
     def get_prediction(
@@ -103,9 +123,7 @@ class _TermColumns:
             data = pd.DataFrame({name: np.atleast_1d(values) for name, values in data.items()})
         new = self.design.encode(data, (self.term,))
         columns = self.design.engine.columns([self.term])
-        values = np.full((len(data), len(columns)), np.nan)
-        values[new.kept] = new.x[:, columns]
-        return pd.DataFrame(values, data.index)
+        return pd.DataFrame(new.with_gaps(new.x[:, columns]), data.index)
 
 
 class _Term(patsy.Term):

@@ -55,9 +55,8 @@ def choose(design: Design, method: str, by: str) -> Fit:
 
 
 def without_row(design: Design, row: int) -> Design:
-    """The same terms on the other rows. Levels and a spline's knots are found again."""
-    others = np.delete(np.arange(design.engine.n), row)
-    return Design(design.formula.text(), design.data.take(others))
+    """The same terms on the other rows."""
+    return design.on_rows(np.delete(np.arange(design.engine.n), row))
 
 
 def same_model(fit: Fit, terms: Terms) -> bool:

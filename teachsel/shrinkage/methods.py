@@ -153,7 +153,7 @@ class BuiltInMethods:
     def __init__(self, fold: Fold, seed: int) -> None:
         self.formula = fold.design.formula.text()
         self.train = fold.train_data
-        self.test = fold.design.data.take(fold.held_out)
+        self.test = fold.held_out_data
         self.seed = seed
 
     def result(self, name: str) -> FoldResult:
@@ -218,7 +218,7 @@ class MethodComparison(Plottable):
     def table(self) -> pd.DataFrame:
         best = self.validations[self.winner]
         rows = [
-            (each.mspe, each.se, *_difference(each, best), _mean_size(each))
+            (each.mspe, each.se, *each.difference_from(best), _mean_size(each))
             for each in self.validations.values()
         ]
         columns = ["mspe", "se", "difference", "se_difference", "size"]
@@ -229,12 +229,6 @@ class MethodComparison(Plottable):
         title = f"{scheme} validation on the same folds, with each method run again in every fold"
         table = self.table
         return title, table, [verdict(table), *self.notes]
-
-
-def _difference(method: CrossValidation, best: CrossValidation) -> np.ndarray:
-    """How much larger a method's MSPE is than the best, and the paired standard error of that."""
-    pairs = zip(method.repeats, best.repeats, strict=True)
-    return np.mean([a.folds.pooled(a.errors**2 - b.errors**2) for a, b in pairs], axis=0)
 
 
 def _mean_size(method: CrossValidation) -> float:

@@ -7,9 +7,8 @@ import pandas as pd
 
 from teachsel import digits
 from teachsel.design.design import Design
-from teachsel.errors import listed
 from teachsel.linear.result import Result
-from teachsel.shrinkage.penalties import LASSO
+from teachsel.shrinkage.notes import notes_on_slopes
 from teachsel.shrinkage.problem import Problem
 
 
@@ -37,6 +36,8 @@ class ShrunkenModel(Result):
         The sum of squared residuals on those rows.
     fitted, residuals : Series
         One value for each of those rows.
+    notes : tuple of str
+        Rows and columns that were left out, and advice on reading the slopes.
 
     Examples
     --------
@@ -92,6 +93,10 @@ class ShrunkenModel(Result):
     def residuals(self) -> pd.Series:
         return self.design.engine.y - self.fitted
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*self.design.notes, *notes_on_slopes(self.problem))
+
     def predict(self, data: pd.DataFrame) -> pd.Series:
         """Predict the response of new rows.
 
@@ -113,8 +118,7 @@ class ShrunkenModel(Result):
         [79.8, 74.3]
         """
         new = self.design.encode(data, self._used_terms)
-        values = np.full(len(data), np.nan)
-        values[new.kept] = self._predict(new.x)
+        values = new.with_gaps(self._predict(new.x))
         return pd.Series(values, data.index, name=self.design.response)
 
     def mspe(self, test: pd.DataFrame) -> float:
@@ -155,26 +159,4 @@ class ShrunkenModel(Result):
             f"Slopes that are not zero: {np.count_nonzero(self.slopes)} of {len(self.slopes)}.",
             "There are no p-values, because the usual tests are not valid after shrinkage.",
         ]
-        return title, self.coefficients, [*lines, *notes(self.problem)]
-
-
-def notes(problem: Problem) -> tuple[str, ...]:
-    """What a reader of ridge or lasso slopes should know about this design."""
-    design = problem.design
-    engine = design.engine
-    found = list(design.notes)
-    if (engine.widths > 1).any() or any(engine.margins):
-        found.append(
-            "The penalty acts on each column separately. The levels of a category do not leave "
-            "together, and an interaction can stay without its main effects."
-        )
-    has_spare_rows = engine.n > len(design.column_names)
-    if problem.method is not LASSO or not has_spare_rows:
-        return tuple(found)
-    equations = [design.equation(each) for each in engine.full.dependencies if each.weights]
-    if equations:
-        found.append(
-            f"In every row {listed(equations, most=4)}, so other slopes for these columns may "
-            "give the same predictions."
-        )
-    return tuple(found)
+        return title, self.coefficients, [*lines, *self.notes]

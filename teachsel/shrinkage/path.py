@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 
 import numpy as np
@@ -9,13 +10,16 @@ import pandas as pd
 
 from teachsel.design.design import Design
 from teachsel.errors import InputError
+from teachsel.linear.model import Model
 from teachsel.linear.result import Plottable
 from teachsel.options import check_choice
 from teachsel.shrinkage.held_out import cross_validated
-from teachsel.shrinkage.model import ShrunkenModel, notes
+from teachsel.shrinkage.model import ShrunkenModel
+from teachsel.shrinkage.notes import notes_on_folds, notes_on_slopes
 from teachsel.shrinkage.penalties import LASSO, N_PENALTIES, RIDGE, Method
 from teachsel.shrinkage.problem import Problem
 from teachsel.threads import one_thread
+from teachsel.validation.cross_validation import validate_model
 from teachsel.validation.folds import Folds, FoldsOption, design_and_folds
 
 MAX_PENALTIES = 1_000
@@ -118,10 +122,12 @@ def fit_path(
         else:
             grid = _checked(penalties)
         slopes = problem.slopes(grid)
+        if grid.min() == 0:  # That is least squares, which refuses a fold that it can't predict.
+            validate_model(Model(design, design.engine.full), partitions)
         errors = [cross_validated(problem, partition, grid) for partition in partitions]
     # Repeats reuse the same rows, so they don't make the standard error smaller.
     mspe, se = np.mean(errors, axis=0)
-    return ShrinkagePath(problem, grid, slopes, mspe, se, partitions[0].scheme)
+    return ShrinkagePath(problem, grid, slopes, mspe, se, partitions[0])
 
 
 def _checked(penalties: Penalties) -> np.ndarray:
@@ -171,7 +177,11 @@ class ShrinkagePath(Plottable):
     slopes: np.ndarray  # penalties x columns, in the data's units
     mspe: np.ndarray
     se: np.ndarray
-    scheme: str
+    folds: Folds  # of the first repeat
+
+    @property
+    def scheme(self) -> str:
+        return self.folds.scheme
 
     @property
     def table(self) -> pd.DataFrame:
@@ -189,13 +199,15 @@ class ShrinkagePath(Plottable):
         values = self.slopes * self.problem.standard_deviations
         return pd.DataFrame(values, self._index, self.problem.design.column_names)
 
-    @property
+    @cached_property
     def notes(self) -> tuple[str, ...]:
-        found = notes(self.problem)
+        design = self.problem.design
+        with one_thread():
+            notes = [*notes_on_slopes(self.problem), *notes_on_folds(design, self.folds)]
         last = len(self.penalties) - 1
         if last > 0 and self.position("minimum") == last and self.penalties[last] > 0:
-            found += ("The smallest penalty has the lowest error. A smaller one may be better.",)
-        return found
+            notes.append("The smallest penalty has the lowest error. A smaller one may be better.")
+        return (*design.notes, *notes)
 
     def best(self, rule: str = "minimum") -> ShrunkenModel:
         """The model at the penalty that cross-validation chooses, fitted to all rows.

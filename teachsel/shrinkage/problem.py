@@ -48,8 +48,7 @@ class Problem:
     def rows(self, positions: np.ndarray) -> np.ndarray:
         """Some of the design's rows, rescaled."""
         engine = self.design.engine
-        # x is stored column by column, so it is fastest to read it in that order.
-        return self.rescaled(engine.x.T.take(positions, axis=1).T, engine.y[positions])
+        return self.rescaled(engine.x_of(positions), engine.y[positions])
 
     @cached_property
     def means(self) -> np.ndarray:

@@ -49,7 +49,8 @@ def cross_validate(
         ``select(formula, train)`` is called in each fold, so that the error includes the effect
         of choosing the model. It returns any fitted object whose ``predict(table)`` gives the
         formula's response: a model, a shrunken model, or a scikit-learn estimator or pipeline
-        that was fitted to columns of ``train``.
+        that was fitted to columns of ``train``. A model that predicts in other units, or that
+        ignores ``train``, is refused.
 
     Returns
     -------
@@ -200,6 +201,16 @@ class CrossValidation(Plottable):
     @property
     def notes(self) -> tuple[str, ...]:
         return self.design.notes
+
+    def difference_from(self, other: "CrossValidation") -> tuple[float, float]:
+        """How much larger this MSPE is than another on the same folds, and its standard error.
+
+        That comes from the differences within folds, since a hard fold is hard for both.
+        """
+        pairs = zip(self.repeats, other.repeats, strict=True)
+        by_repeat = [a.folds.pooled(a.errors**2 - b.errors**2) for a, b in pairs]
+        difference, se = np.mean(by_repeat, axis=0)
+        return float(difference), float(se)
 
     def _summary(self) -> tuple[str, pd.DataFrame, list[str]]:
         formula = self.design.formula

@@ -65,7 +65,7 @@ def compare_cv(
     if not kept.any():
         raise InputError(f"No row is complete for all these formulas. {' '.join(notes)}")
     if not kept.all():
-        designs = [Design(design.formula.text(), data[kept]) for design in designs]
+        designs = [design.on_rows(np.flatnonzero(kept[design.kept]), notes) for design in designs]
 
     models = tuple(Model(design, design.engine.full) for design in designs)
     require_comparable(*models)

@@ -65,7 +65,9 @@ class Folds:
     def members(self) -> list[np.ndarray]:
         """The positions of each fold's rows."""
         rows = np.flatnonzero(self.held_out)
-        by_fold = rows[np.argsort(self.codes[rows], kind="stable")]
+        # NumPy sorts small integers several times faster.
+        codes = self.codes[rows].astype(np.min_scalar_type(len(self.sizes)))
+        by_fold = rows[np.argsort(codes, kind="stable")]
         return np.split(by_fold, np.cumsum(self.sizes)[:-1])
 
     def means(self, values: np.ndarray) -> np.ndarray:
@@ -99,16 +101,17 @@ def design_and_folds(
 
 
 def label_columns(data: pd.DataFrame, folds: FoldsOption) -> list[str]:
-    """The column that labels the folds, given as "block" or data["block"]; empty if none does."""
+    """The column that labels the folds, given by its name or its values; empty if none does."""
     check_table(data)
-    name = folds.name if isinstance(folds, pd.Series) else folds
-    if isinstance(name, str) and name not in ("loo", "holdout") and name in map(str, data.columns):
-        is_derived = isinstance(folds, pd.Series) and not _labels(data, folds).equals(
-            _labels(data, name)
-        )
-        # data["year"] // 10 is still called year, but year itself may then be a predictor.
-        return [] if is_derived else [name]
-    return []
+    if isinstance(folds, Integral | float):
+        return []
+    if isinstance(folds, str):
+        is_column = folds not in ("loo", "holdout") and folds in map(str, data.columns)
+        return [folds] if is_column else []
+    labels = _labels(data, folds)
+    if labels.is_unique:  # A predictor such as 1, 2, 3, ... may equal these by chance.
+        return []
+    return [str(name) for name, column in data.items() if pd.Index(column).equals(labels)]
 
 
 def make_folds(
@@ -166,7 +169,18 @@ def _labels(data: pd.DataFrame, folds: FoldsOption) -> pd.Index:
             f'folds must be a number, "loo", "holdout", a column name, or one label for each of '
             f"the {len(data):,} rows."
         )
-    if isinstance(folds, pd.Series) and folds.index.is_unique:
-        names_every_row = data.index.isin(folds.index).all()
-        return pd.Index(folds.reindex(data.index) if names_every_row else folds)
-    return pd.Index(folds)
+    return pd.Index(_in_table_order(folds, data) if isinstance(folds, pd.Series) else folds)
+
+
+def _in_table_order(labels: pd.Series, data: pd.DataFrame) -> pd.Series:
+    """A Series is matched to the rows by its index, unless that only counts 0, 1, 2, ..."""
+    if labels.index.equals(data.index):
+        return labels
+    if data.index.is_unique and data.index.isin(labels.index).all():
+        return labels.reindex(data.index)
+    if labels.index.equals(pd.RangeIndex(len(labels))):
+        return labels
+    raise InputError(
+        "The index of folds does not match the index of the table, so it is not clear which label "
+        'belongs to which row. Make the labels a column, and give its name, as in folds="block".'
+    )

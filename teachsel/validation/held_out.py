@@ -23,23 +23,20 @@ def held_out_errors(fit: Fit, folds: Folds) -> tuple[np.ndarray, np.ndarray]:
         divisors = 1 - fit.leverage
         np.divide(residuals, divisors, out=errors, where=alone & (divisors > _SMALLEST_DIVISOR))
 
-    larger_folds = np.flatnonzero(folds.sizes > 1)
-    if larger_folds.size:
-        q = _orthonormal_basis(fit)
-        for fold in larger_folds:
-            rows = folds.members[fold]
-            errors[rows] = _errors_of_fold(q[rows], residuals[rows])
+    for fold in np.flatnonzero(folds.sizes > 1):
+        rows = folds.members[fold]
+        errors[rows] = _errors_of_fold(_rows_of_q(fit, rows), residuals[rows])
 
     # Leaving a fold out lowers SSE by the sum of its residuals times its held-out errors.
     decrease = folds.means(residuals * errors) * folds.sizes
     return errors, np.maximum(fit.sse - decrease, 0)
 
 
-def _orthonormal_basis(fit: Fit) -> np.ndarray:
-    """The Q for which QQ' is the hat matrix."""
+def _rows_of_q(fit: Fit, rows: np.ndarray) -> np.ndarray:
+    """Some rows of the Q for which QQ' is the hat matrix."""
     engine = fit.engine
-    intercept = np.full(engine.n, 1 / np.sqrt(engine.n))
-    return np.column_stack([intercept, fit.orthonormal(engine.x)])
+    intercept = np.full(len(rows), 1 / np.sqrt(engine.n))
+    return np.column_stack([intercept, fit.orthonormal(engine.x_of(rows))])
 
 
 def _errors_of_fold(q: np.ndarray, residuals: np.ndarray) -> np.ndarray:

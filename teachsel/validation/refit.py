@@ -42,6 +42,10 @@ class Fold:
     def train_data(self) -> pd.DataFrame:
         return self.design.data.take(self.train)
 
+    @property
+    def held_out_data(self) -> pd.DataFrame:
+        return self.design.data.take(self.held_out)
+
     @cached_property
     def engine(self) -> LeastSquares:
         """Fits any of the terms to the training rows."""
@@ -56,7 +60,7 @@ class Fold:
         """The held-out rows, in the columns of `engine`."""
         if not self.design.learns_from_rows:
             return self.design.engine.x[self.held_out]
-        return self._relearnt.encode(self.design.data.take(self.held_out), self.engine.terms).x
+        return self._relearnt.encode(self.held_out_data, self.engine.terms).x
 
     def result(self, fit: Fit) -> FoldResult:
         """The result of a least-squares fit from `engine`."""
@@ -66,14 +70,22 @@ class Fold:
         predictions = design.predict(fit, self.x_held_out, self._held_out_labels)
         return FoldResult(predictions, fit.sse, design.names(fit.terms))
 
-    def _require_predictable_group(self, fit: Fit) -> None:
-        """A level that only one group has need not be rare, so the usual advice would be wrong."""
+    def unpredictable(self, fit: Fit) -> tuple[Hashable, tuple[str, ...]] | None:
+        """The first held-out row whose prediction is arbitrary, and the terms that make it so."""
         problem = fit.unpredictable(self.x_held_out)
         if problem is None:
+            return None
+        row, dependency = problem
+        terms = np.unique(self.engine.term_of_column[dependency.columns])
+        return self._held_out_labels[row], self.design.names(terms)
+
+    def _require_predictable_group(self, fit: Fit) -> None:
+        """A level that only one group has need not be rare, so the usual advice would be wrong."""
+        found = self.unpredictable(fit)
+        if found is None:
             return
-        _, dependency = problem
-        positions = self.engine.term_of_column[[dependency.column, *dependency.weights]]
-        terms = listed(self.design.names(np.unique(positions)))
+        _, names = found
+        terms = listed(names)
         raise InputError(
             f"The group {self.group} can't be predicted from the other groups: "
             f"it has values of {terms} that no other group has. Leave {terms} out of the model, "
@@ -87,7 +99,7 @@ class Fold:
     @cached_property
     def _relearnt(self) -> Design:
         """The design whose knots, means and the like come from the training rows alone."""
-        return Design(self.design.formula.text(), self.train_data)
+        return self.design.on_rows(self.train)
 
 
 @dataclass(frozen=True, eq=False)

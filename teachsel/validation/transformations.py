@@ -11,7 +11,8 @@ from teachsel.data.tables import row_name
 from teachsel.design.design import Design
 from teachsel.errors import InputError
 from teachsel.least_squares.engine import LeastSquares
-from teachsel.linear.model import Model, fit
+from teachsel.linear.model import Model
+from teachsel.linear.responses import Responses
 from teachsel.linear.result import Plottable
 from teachsel.validation.cross_validation import (
     CrossValidation,
@@ -31,7 +32,6 @@ _HOW = (
 
 @dataclass(frozen=True)
 class _Transformation:
-    pattern: str  # how it is written around the response
     apply: Callable[[np.ndarray], np.ndarray]
     # From fitted values and training residuals to the mean of inverse(fitted + residual).
     smear: Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -50,9 +50,11 @@ def _smear_log(fitted: np.ndarray, residuals: np.ndarray) -> np.ndarray:
     return np.exp(fitted) * np.mean(np.exp(residuals))
 
 
-_NONE = _Transformation("{}", np.asarray, _smear_none)
-_SQRT = _Transformation("sqrt({})", np.sqrt, _smear_sqrt)
-_LOG = _Transformation("log({})", np.log, _smear_log)
+_TRANSFORMATIONS = {
+    "none": _Transformation(np.asarray, _smear_none),
+    "sqrt": _Transformation(np.sqrt, _smear_sqrt),
+    "log": _Transformation(np.log, _smear_log),
+}
 
 
 def compare_transformations(
@@ -91,36 +93,38 @@ def compare_transformations(
     """
     design, partitions = design_and_folds(formula, data, folds, seed, repeats)
     _require_plain_response(design)
-    transformations, notes = _possible_transformations(design)
+    responses = Responses(design)
+    notes = _notes_on_lowest(design)
 
-    def fit_each(fold: Fold) -> dict[tuple[_Transformation, bool], FoldResult]:
+    def fit_each(fold: Fold) -> dict[tuple[str, str], FoldResult]:
         require_enough_rows(fold, design.engine.full)
         results = {}
-        for each in transformations:
-            results[each, True], results[each, False] = _fit_and_change_back(fold, each)
+        for name in responses.names:
+            corrected, uncorrected = _fit_and_change_back(fold, _TRANSFORMATIONS[name])
+            results[name, "corrected"] = corrected
+            results[name, "uncorrected"] = uncorrected
         return results
 
     results = validate_methods(design, partitions, fit_each)
     return Transformations(
         design,
-        tuple(each.pattern for each in transformations),
-        tuple(results[each, True] for each in transformations),
-        tuple(results[each, False] for each in transformations),
+        responses,
+        tuple(results[name, "corrected"] for name in responses.names),
+        tuple(results[name, "uncorrected"] for name in responses.names),
         (*design.notes, *notes),
     )
 
 
 def _require_plain_response(design: Design) -> None:
-    columns = [name for _, name in design.formula.response.columns]
-    if columns != [design.response]:
+    if design.formula.response.column_names != [design.response]:
         raise InputError(
             f"Put a column on the left of the ~, not {design.response}. This function applies "
             "sqrt and log to it, and gives each error in the column's own units."
         )
 
 
-def _possible_transformations(design: Design) -> tuple[list[_Transformation], list[str]]:
-    """Those that every row allows, and a note on any that is left out."""
+def _notes_on_lowest(design: Design) -> list[str]:
+    """A response of 0 leaves log out. A negative one leaves nothing to compare."""
     y = design.engine.y
     lowest = f"{design.response} is {y.min():g} in row {row_name(design.rows[y.argmin()])}"
     if y.min() < 0:
@@ -129,8 +133,8 @@ def _possible_transformations(design: Design) -> tuple[list[_Transformation], li
             "is, or make a new column that has no negative values."
         )
     if y.min() == 0:
-        return [_NONE, _SQRT], [f"log is left out: {lowest}, and 0 has no log."]
-    return [_NONE, _SQRT, _LOG], []
+        return [f"log is left out: {lowest}, and 0 has no log."]
+    return []
 
 
 def _fit_and_change_back(
@@ -174,29 +178,28 @@ class Transformations(Plottable):
     _picture = "transformations"
 
     design: Design
-    patterns: tuple[str, ...]
+    responses: Responses
     validations: tuple[CrossValidation, ...]
     uncorrected: tuple[CrossValidation, ...]
     notes: tuple[str, ...]
 
     @property
     def table(self) -> pd.DataFrame:
-        names = [pattern.format(self.design.response) for pattern in self.patterns]
+        y = self.design.response
+        names = [y if name == "none" else f"{name}({y})" for name in self.responses.names]
         table = error_table(self.validations, pd.Index(names, name="response"))
         return table.assign(uncorrected_mspe=[cv.mspe for cv in self.uncorrected])
 
     @property
     def minimum(self) -> Model:
-        pattern = self.patterns[int(self.table["mspe"].argmin())]
-        response = self.design.formula.response.code
-        formula = pattern.format(response) + self.design.formula.text().removeprefix(response)
-        return fit(formula, self.design.data)
+        name = self.responses.names[int(self.table["mspe"].argmin())]
+        design = self.responses.design(name)
+        return Model(design, design.engine.full)
 
     def _summary(self) -> tuple[str, pd.DataFrame, list[str]]:
         table = self.table
         best, second = np.argsort(table["mspe"].to_numpy(), kind="stable")[:2]
-        difference = table["mspe"].iloc[second] - table["mspe"].iloc[best]
-        se = _se_of_difference(self.validations[second], self.validations[best])
+        difference, se = self.validations[second].difference_from(self.validations[best])
         finding = (
             f"{table.index[best]} has the lowest held-out error. The error of "
             f"{table.index[second]} is higher by {digits.number(difference, 3)} (standard error "
@@ -204,9 +207,3 @@ class Transformations(Plottable):
         )
         title = f"{self.validations[0].scheme} validation of {self.design.formula.text()}"
         return title, table, [finding, _HOW.format(y=self.design.response), *self.notes]
-
-
-def _se_of_difference(one: CrossValidation, other: CrossValidation) -> float:
-    """From the differences within folds, since a hard fold is hard for both models."""
-    pairs = zip(one.repeats, other.repeats, strict=True)
-    return float(np.mean([a.folds.pooled(a.errors**2 - b.errors**2)[1] for a, b in pairs]))

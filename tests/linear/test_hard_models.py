@@ -86,6 +86,24 @@ def test_missing_values_in_new_rows():
     assert "In the test data, 3 of 30 rows" in repr(subsets)
 
 
+@pytest.mark.parametrize("formula", ["y ~ x * g", "y ~ poly(x, 2) + g", "y ~ log(x) + C(g)"])
+@pytest.mark.parametrize("gap", [{"x": None}, {"x": np.nan}, {"g": None}, {"g": np.nan}])
+def test_a_single_incomplete_row_is_predicted_as_it_is_among_others(formula, gap):
+    model, new = ts.fit(formula, MIXED), MIXED[:1].assign(**gap)
+    assert model.predict(new, interval="prediction").isna().all(axis=None)
+    assert ts.ridge(formula, MIXED).best().predict(new).isna().all()
+    with refused("is empty"):
+        model.mspe(new)
+
+
+@pytest.mark.parametrize("formula", ["y ~ b", "y ~ b * x"])
+@pytest.mark.parametrize("value", [0.5, 2, -1])
+def test_a_boolean_predictor_takes_no_other_number(formula, value):
+    model = ts.fit(formula, MIXED.assign(b=MIXED["z"] > 0))
+    with refused(f"Row 1 can't be predicted: its b is {value}"):
+        model.predict(pd.DataFrame({"b": [1, value], "x": 2}))
+
+
 @pytest.mark.parametrize(("scale", "shift"), [(1, 1e9), (1e-9, 0), (1e9, 0), (1e200, 0)])
 def test_extreme_units(scale, shift):
     model = ts.fit("y ~ x", SIX.assign(x=SIX["x"] * scale + shift))

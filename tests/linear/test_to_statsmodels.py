@@ -8,7 +8,7 @@ import pytest
 import statsmodels.formula.api as smf
 from pytest import approx
 from statsmodels.stats.anova import anova_lm
-from tables import GAPPY, MIXED
+from tables import GAPPY, MIXED, refused
 
 import teachsel as ts
 
@@ -87,3 +87,30 @@ def test_a_saved_fit_still_reads_by_name():
     pd.testing.assert_series_equal(loaded.predict(NEW), results.predict(NEW))
     pd.testing.assert_series_equal(loaded.HC3_se, results.HC3_se)
     pd.testing.assert_frame_equal(anova_lm(loaded), anova_lm(results))
+
+
+def test_an_incomplete_row_gets_no_prediction_when_labels_repeat():
+    model, new = ts.fit("y ~ x + z", MIXED), GAPPY.set_axis([1, 2, 3] * 10)[2:6]
+    expected = model.predict(new).rename(None)
+    pd.testing.assert_series_equal(model.to_statsmodels().predict(new), expected)
+
+
+@pytest.mark.parametrize("shift", [1e8, 1e9])
+def test_a_model_whose_digits_statsmodels_would_lose_is_refused(shift):
+    data = MIXED.assign(x=MIXED["x"] + shift)
+    with refused(r"wrong standard errors.*center\(x\)"):
+        ts.fit("y ~ x", data).to_statsmodels()
+    slope_t = ts.fit("y ~ center(x)", data).to_statsmodels().tvalues.iloc[1]
+    assert slope_t == approx(ts.fit("y ~ x", MIXED).coefficients.loc["x", "t"])
+
+
+def test_units_change_neither_leverage_nor_robust_errors():
+    data = MIXED.assign(x=MIXED["x"] * 1e-9, z=MIXED["z"] * 1e9)
+    ours, truth = ts.fit("y ~ x + z", data).to_statsmodels(), smf.ols("y ~ x + z", MIXED).fit()
+    assert ours.get_influence().hat_matrix_diag == approx(truth.get_influence().hat_matrix_diag)
+    assert ours.HC3_se.values * [1, 1e-9, 1e9] == approx(truth.HC3_se.values)
+
+
+def test_an_exact_fit_is_refused():
+    with refused("arbitrary numbers. The fit is exact"):
+        ts.fit("y ~ x + z", MIXED.assign(y=MIXED["x"] + MIXED["z"])).to_statsmodels()

@@ -1,10 +1,14 @@
 """Nothing about a held-out row, or about its fold, reaches the fit."""
 
 import numpy as np
+import pandas as pd
 import pytest
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
 from pytest import approx
 from sklearn.compose import make_column_transformer
-from sklearn.linear_model import LinearRegression
+from sklearn.dummy import DummyRegressor
+from sklearn.linear_model import HuberRegressor, LinearRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from tables import CARS, MIXED, refused
@@ -28,6 +32,7 @@ def test_fold_labels_are_a_predictor_only_if_named(function):
     without = function("y ~ x + z", BLOCKED, labels)
     assert function("y ~ .", BLOCKED, "block").equals(without)
     assert function("y ~ .", BLOCKED, BLOCKED["block"]).equals(without)
+    assert function("y ~ .", BLOCKED, labels).equals(without)
     named = function("y ~ x + z + block", BLOCKED, labels)
     assert function("y ~ . + block", BLOCKED, "block").equals(named)
     assert not named.equals(without)
@@ -98,6 +103,7 @@ def pipeline(formula, train):
         ("y ~ z + x", lambda _, train: LinearRegression().fit(train[["z", "x"]], train["y"])),
         ("y ~ x", lambda _, train: LinearRegression().fit(train[["x"]], train[["y"]])),
         ("y ~ x + g", pipeline),
+        ("y ~ x + g", lambda _, train: smf.ols("y ~ g + x", train).fit()),
         ("y ~ x + g", lambda _, train: ts.ridge("y ~ x + g", train, folds=3).at(0)),
     ],
 )
@@ -124,6 +130,75 @@ def test_anything_that_predicts_can_be_selected(formula, select):
 def test_mistakes_with_scikit_learn(select, message):
     with refused(message):
         ts.cross_validate("y ~ .", MIXED, 5, select=select)
+
+
+def fitted_to(response, estimator=LinearRegression):
+    return lambda _, train: estimator().fit(train[["RBI", "years"]], response(train["salary"]))
+
+
+@pytest.mark.parametrize(
+    ("left", "select"),
+    [
+        ("log(salary)", fitted_to(np.asarray)),
+        ("sqrt(salary)", fitted_to(np.log)),
+        ("salary", fitted_to(np.log)),
+        ("salary", fitted_to(lambda salary: salary / 1000)),
+        ("salary", lambda f, train: ts.fit(f, train.assign(salary=np.log(train["salary"])))),
+    ],
+)
+def test_a_model_of_another_response_is_refused(left, select):
+    formula, data = f"{left} ~ RBI + years", ts.load("salaries")
+    with refused("does not seem to predict"):
+        ts.cross_validate(formula, data, select=select)
+    with refused("does not seem to predict"):
+        ts.compare_methods(formula, data, methods=[], select={"mine": select})
+
+
+@pytest.mark.parametrize("folds", [5, "holdout"])
+@pytest.mark.parametrize(
+    "estimator", [DummyRegressor, lambda: DummyRegressor(strategy="median"), HuberRegressor]
+)
+def test_a_weak_or_robust_model_is_accepted(folds, estimator):
+    data = ts.load("salaries")
+    data["salary"] = data["salary"].sample(frac=1, random_state=0).to_numpy() / 1e6
+    cv = ts.cross_validate("salary ~ .", data, folds, select=fitted_to(np.asarray, estimator))
+    assert cv.train_mse == approx(data["salary"].var(), rel=0.3)
+
+
+def test_the_response_may_be_spelt_in_another_way():
+    cv = ts.cross_validate("log(y) ~ x", MIXED, select=lambda _, t: ts.fit("np.log(y) ~ x", t))
+    assert cv.mspe == approx(ts.cross_validate("log(y) ~ x", MIXED).mspe)
+
+
+@pytest.mark.parametrize(
+    "fixed", [LinearRegression().fit(MIXED[["x"]], MIXED["y"]), ts.fit("y ~ x", MIXED.assign(z=0))]
+)
+def test_a_fixed_model_is_refused_under_a_single_holdout(fixed):
+    with refused("same model in every fold"):
+        ts.cross_validate("y ~ x", MIXED, "holdout", select=lambda *_: fixed)
+    with refused("same model in every fold"):
+        ts.compare_methods("y ~ x", MIXED, "holdout", select={"mine": lambda *_: fixed})
+
+
+def test_a_refitted_model_is_accepted_under_a_single_holdout():
+    cv = ts.cross_validate("y ~ x + g", MIXED, "holdout", select=pipeline)
+    assert cv.mspe == approx(ts.cross_validate("y ~ x + g", MIXED, "holdout").mspe)
+
+
+def test_a_model_that_takes_columns_by_position_is_refused():
+    def by_position(_, train):
+        return sm.OLS(train["y"], sm.add_constant(train[["x"]])).fit()
+
+    with refused("by position"):
+        ts.cross_validate("y ~ x", MIXED[["x", "z", "y"]], select=by_position)
+
+
+def test_fold_labels_that_cannot_be_matched_to_rows_are_refused():
+    data = BLOCKED.set_axis(np.arange(30) % 10)
+    with refused("not clear which label"):
+        ts.cross_validate("y ~ x", data.sort_values("y"), data["block"])
+    by_position = ts.cross_validate("y ~ x", data, pd.Series(data["block"].tolist()))
+    assert by_position.mspe == ts.cross_validate("y ~ x", data, "block").mspe
 
 
 def test_errors_by_size_say_that_they_score_the_search():
