@@ -124,7 +124,10 @@ def test_two_groups_in_any_form(column):
         (SIX.assign(x=[1, np.inf, 3, 4, 5, 6]), "'x' has 'inf' in row 1"),
         (SIX.assign(x=pd.date_range("2020-01-01", periods=6)), "can't use dates"),
         (SIX.assign(x=None), "'x' is empty"),
-        (SIX.assign(x=SIX["x"][:3], y=SIX["y"][3:]), "No row is complete.*y and x"),
+        (
+            SIX.assign(x=SIX["x"][:3], y=SIX["y"][3:]),
+            r"No row is complete.*y \(3 rows\) and x \(3 rows\)",
+        ),
         (SIX.assign(y=list("ababab")), "response y holds text"),
         (SIX.assign(y=0.1), "response y is constant"),
         (SIX.assign(y=SIX["y"] * 1e200), "Change its units"),

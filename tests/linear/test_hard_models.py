@@ -75,6 +75,11 @@ def test_add_and_drop_keep_track_of_missing_values():
     assert back.notes == ("3 of 30 rows are dropped for missing values in z.",)
 
 
+def test_the_column_that_costs_most_rows_is_named_first():
+    (note,) = ts.fit("y ~ .", GAPPY.assign(x=GAPPY["x"].mask(GAPPY.index == 9))).notes
+    assert note == "4 of 30 rows are dropped for missing values in z (3 rows) and x (1 row)."
+
+
 def test_missing_values_in_new_rows():
     small, large = ts.fit("y ~ x", MIXED), ts.fit("y ~ x + z", MIXED)
     assert large.predict(GAPPY).isna().tolist() == GAPPY["z"].isna().tolist()
