@@ -15,7 +15,9 @@ from teachsel.design.functions import Values
 from teachsel.design.matrix import MAX_CELLS, ModelMatrix
 from teachsel.design.parse import parse
 from teachsel.errors import InputError
-from teachsel.least_squares.engine import Dependency, Fit, LeastSquares, Terms
+from teachsel.least_squares.aliasing import Dependency
+from teachsel.least_squares.engine import LeastSquares
+from teachsel.least_squares.fit import Fit, Terms
 
 # Floats end near 1e308. These limits leave room to square the response and to sum any column.
 _SMALLEST_RESPONSE = 1e-140

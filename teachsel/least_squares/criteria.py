@@ -18,8 +18,8 @@ LABELS = {
     "press": "PRESS",
     "mspe": "MSPE",
 }
-PENALISED = ("adj_r2", "cp", "aic", "bic")
-IN_SAMPLE = ("r2", *PENALISED)
+CRITERIA = ("adj_r2", "cp", "aic", "aicc", "bic")  # those that a search can optimise
+IN_SAMPLE = ("r2", "adj_r2", "cp", "aic", "bic")  # those that are shown side by side
 HIGHER_IS_BETTER = ("r2", "adj_r2")
 CONVENTIONS = ("statsmodels", "R", "step")
 
@@ -65,6 +65,10 @@ class Criteria:
         if self.convention != "step":
             lack_of_fit = lack_of_fit + n * (np.log(2 * np.pi) + 1)  # now it is -2 log L
         return lack_of_fit + self._penalty(name, n_coefficients)
+
+    def columns(self, sse: np.ndarray, n_coefficients: np.ndarray) -> dict[str, np.ndarray]:
+        """R² and each criterion of several models, for a table."""
+        return {name: self.value(name, sse, n_coefficients) for name in ("r2", *CRITERIA)}
 
     def loss(self, name: str, sse: Numbers, n_coefficients: Numbers) -> np.ndarray:
         """For ranking: lower is better, and nothing is NaN.

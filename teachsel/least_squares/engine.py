@@ -10,13 +10,11 @@ from functools import cached_property
 
 import numpy as np
 
-from teachsel.least_squares.aliasing import Dependency, independent_columns
+from teachsel.least_squares.aliasing import independent_columns
 from teachsel.least_squares.criteria import Criteria
 from teachsel.least_squares.fit import Fit, Terms
-from teachsel.least_squares.qr import ROUND_OFF, centred_triangle, round_off, triangle
+from teachsel.least_squares.qr import centred_triangle, round_off
 from teachsel.threads import one_thread
-
-__all__ = ["ROUND_OFF", "Dependency", "Fit", "LeastSquares", "Terms", "triangle"]
 
 
 class LeastSquares:
@@ -98,11 +96,6 @@ class LeastSquares:
         else:
             sse = float(r[rank, rank] * self.scales[-1]) ** 2
         return Fit(self, terms, basis, inverse, weights, sse)
-
-    def nested_sse(self) -> np.ndarray:
-        """SSE with the first 0, 1, 2, ... columns, which must be independent."""
-        squares = (self.r[:, -1] * self.scales[-1]) ** 2
-        return np.cumsum(squares[::-1])[::-1]
 
     @cached_property
     def full(self) -> Fit:

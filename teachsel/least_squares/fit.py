@@ -103,17 +103,18 @@ class Fit:
 
     def predict(self, x: np.ndarray) -> np.ndarray:
         """The prediction for each row. See `unpredictable` too."""
-        return self.engine.means[-1] + self._centred(x) @ self.slopes
+        return self.engine.means[-1] + self.centred(x) @ self.slopes
 
     def orthonormal(self, x: np.ndarray) -> np.ndarray:
         """The rows in new coordinates, in which the fitted rows' columns are orthonormal."""
-        return self._centred(x) @ self._unscaled_inverse
+        return self.centred(x) @ self._unscaled_inverse
 
     def leverage_at(self, x: np.ndarray) -> np.ndarray:
         """The variance of the prediction for each row, divided by the error variance."""
         return 1 / self.engine.n + (self.orthonormal(x) ** 2).sum(axis=1)
 
-    def _centred(self, x: np.ndarray) -> np.ndarray:
+    def centred(self, x: np.ndarray) -> np.ndarray:
+        """The columns of the basis, minus their means in the fitted rows."""
         centred = np.asarray(x[:, self.basis], dtype=float)  # a copy
         centred -= self.engine.means[self.basis]
         return centred
@@ -174,6 +175,12 @@ class Fit:
         weights = self.inverse @ coordinates
         residuals = r[:, columns] - q @ coordinates
         return weights, residuals
+
+    def slopes_of(self, column: int) -> np.ndarray:
+        """Regress one other column on the basis: the slopes, in the data's units."""
+        weights, _ = self.regress([column])
+        scales = self.engine.scales
+        return weights[:, 0] * scales[column] / scales[self.basis]
 
     def toggle(self, term: int) -> "Fit":
         """The fit with the term added if it is absent, or dropped if it is present."""

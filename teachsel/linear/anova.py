@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from teachsel.least_squares.criteria import f_ratio
-from teachsel.least_squares.engine import Fit
+from teachsel.least_squares.fit import Fit
 
 _RESIDUAL = "Residual"
 

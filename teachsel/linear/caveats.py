@@ -5,7 +5,7 @@ import numpy as np
 from teachsel.data.tables import row_name
 from teachsel.design.design import Design
 from teachsel.errors import listed
-from teachsel.least_squares.engine import Fit
+from teachsel.least_squares.fit import Fit
 
 
 def coefficient_caveats(design: Design, fit: Fit) -> list[str]:

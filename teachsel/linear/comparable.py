@@ -6,7 +6,8 @@ import numpy as np
 
 from teachsel.design.design import Design
 from teachsel.errors import InputError
-from teachsel.least_squares.engine import Fit, LeastSquares
+from teachsel.least_squares.engine import LeastSquares
+from teachsel.least_squares.fit import Fit
 
 
 def require_same_response(first: Design, other: Design) -> None:

@@ -14,8 +14,6 @@ from teachsel.linear.model import Model, require_comparable, require_full
 from teachsel.linear.result import Result
 from teachsel.options import check_choice
 
-_CRITERIA = ("r2", "adj_r2", "cp", "aic", "aicc", "bic")
-
 
 def compare(
     *models: Model,
@@ -70,9 +68,7 @@ def compare(
 
     sse = np.array([model.sse for model in models])
     n_coefficients = np.array([model.p for model in models])
-    columns = {"p": n_coefficients, "sse": sse}
-    for name in _CRITERIA:
-        columns[name] = criteria.value(name, sse, n_coefficients)
+    columns = {"p": n_coefficients, "sse": sse, **criteria.columns(sse, n_coefficients)}
     formulas = pd.Index([model.formula for model in models], name="model")
     table = pd.DataFrame(columns, index=formulas)
     table["press"] = [model.press for model in models]

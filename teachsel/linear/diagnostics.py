@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from teachsel.least_squares.engine import Fit
+from teachsel.least_squares.fit import Fit
 
 _FEWEST_ROWS_FOR_TREND = 30  # With fewer, a smooth curve mostly follows chance.
 _TREND_GROUPS = 100
@@ -114,8 +114,6 @@ def added_variable(fit: Fit, term: int) -> AddedVariable:
         return AddedVariable(y - plotted_residuals(fit), y, 1.0)
 
     (column,) = engine.groups[term]
-    weights, _ = others.regress([column])
-    scaled = (engine.x[:, others.basis] - engine.means[others.basis]) / engine.scales[others.basis]
-    explained = scaled @ weights[:, 0] * engine.scales[column]
+    explained = others.centred(engine.x) @ others.slopes_of(column)
     x = engine.x[:, column] - engine.means[column] - explained
     return AddedVariable(x, y, float(fit.slopes[fit.basis.index(column)]))

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from teachsel.errors import InputError
-from teachsel.least_squares.engine import Fit
+from teachsel.least_squares.fit import Fit
 
 DEFAULT_LEVEL = 0.95
 INTERVALS = ("confidence", "prediction")

@@ -1,4 +1,4 @@
-"""One fitted model, with its numbers under their names."""
+"""Fit one model, and use it: test it, predict with it, draw it and change it."""
 
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -7,18 +7,14 @@ from typing import TYPE_CHECKING, Literal, NoReturn, overload
 import numpy as np
 import pandas as pd
 
-from teachsel import digits
 from teachsel.design.design import Design
 from teachsel.design.formula import as_names
 from teachsel.design.placeholders import quote
 from teachsel.errors import InputError, listed
-from teachsel.least_squares.criteria import LABELS, nested_f
-from teachsel.least_squares.engine import Fit
 from teachsel.linear.anova import anova_table
-from teachsel.linear.caveats import coefficient_caveats, row_caveats
 from teachsel.linear.comparable import contains, require_same_response
+from teachsel.linear.estimates import Estimates
 from teachsel.linear.intervals import DEFAULT_LEVEL, INTERVALS, prediction_se, t_multiplier
-from teachsel.linear.result import Plottable
 from teachsel.options import check_choice
 
 if TYPE_CHECKING:
@@ -57,7 +53,7 @@ def fit(formula: str, data: pd.DataFrame) -> "Model":
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Model(Plottable):
+class Model(Estimates):
     """A fitted model. A number that is undefined is NaN, and `notes` says why.
 
     Attributes
@@ -67,17 +63,23 @@ class Model(Plottable):
     terms : tuple of str
         The names of the terms, without the intercept.
     n, p : int
-        The numbers of rows and of coefficients. `p` counts the intercept.
+        The numbers of rows and of coefficients. `p` counts the intercept, and is the rank if
+        columns are dependent.
     sse, sst : float
         The error and total sums of squares.
     sigma : float
-        The residual standard error.
+        The residual standard error, √(SSE / (n − p)).
     f : float
         F for all the terms against the intercept alone.
-    r2, adj_r2, aic, aicc, bic, press : float
-        The criteria.
+    r2, adj_r2 : float
+        R², the share of the response's variation that the model explains, and adjusted R².
+    aic, aicc, bic : float
+        AIC, AIC corrected for small samples, and BIC. They count parameters as statsmodels does;
+        `ts.compare` offers R's conventions.
+    press : float
+        The sum of squared errors when each row is predicted from all the other rows.
     coefficients : DataFrame
-        By coefficient: `estimate`, `se`, `t` and `p`.
+        By coefficient: `estimate`, `se`, `t` and `p`. Those in an exact dependency are NaN.
     fitted, residuals : Series
         A value for each row.
     influence : DataFrame
@@ -95,109 +97,11 @@ class Model(Plottable):
     >>> model = ts.fit("y ~ x1", ts.load("cement")).add("x2")
     >>> model.terms, model.coefficients["estimate"].round(3).tolist()
     (('x1', 'x2'), [52.577, 1.468, 0.662])
+    >>> model.influence["cooks_d"].nlargest(2).round(3).tolist()
+    [0.29, 0.17]
     """
 
-    _picture = "residuals"
-
-    design: Design
-    solution: Fit
-
-    # What was fitted
-
-    @property
-    def formula(self) -> str:
-        """The formula, with every term written out."""
-        return self.design.formula.text(self.solution.terms)
-
-    @property
-    def terms(self) -> tuple[str, ...]:
-        """The names of the terms, without the intercept."""
-        return self.design.names(self.solution.terms)
-
-    @property
-    def data(self) -> pd.DataFrame:
-        """The rows that the model was fitted to."""
-        return self.design.data.copy()
-
-    @property
-    def n(self) -> int:
-        """The number of rows."""
-        return self.design.engine.n
-
-    @property
-    def p(self) -> int:
-        """The number of coefficients with the intercept: the rank, if columns are dependent."""
-        return self.solution.n_coefficients
-
-    @property
-    def dependencies(self) -> tuple[str, ...]:
-        """Each exact dependency among the columns, as an equation."""
-        return tuple(map(self.design.equation, self.solution.dependencies))
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """Rows and columns that were left out, and why any number is undefined."""
-        return (*self.design.notes, *self.caveats, *row_caveats(self.design, self.solution))
-
-    @property
-    def caveats(self) -> tuple[str, ...]:
-        """Those of the `notes` that say why coefficients or tests are undefined."""
-        return tuple(coefficient_caveats(self.design, self.solution))
-
-    # How well it fits
-
-    @property
-    def sse(self) -> float:
-        """The sum of squared residuals."""
-        return self.solution.sse
-
-    @property
-    def sst(self) -> float:
-        """The sum of squares of the response about its mean."""
-        return self.design.engine.sst
-
-    @property
-    def sigma(self) -> float:
-        """The residual standard error: √(SSE / (n − p))."""
-        if self.n == self.p:
-            return np.nan
-        return float(np.sqrt(self.sse / (self.n - self.p)))
-
-    @property
-    def f(self) -> float:
-        """F for all the terms against the intercept alone."""
-        f, _ = nested_f(self.sst, self.sse, self.p - 1, self.n - self.p)
-        return float(f)
-
-    @property
-    def r2(self) -> float:
-        """R²: the share of the response's variation that the model explains."""
-        return self.solution.score("r2")
-
-    @property
-    def adj_r2(self) -> float:
-        """Adjusted R²: 1 − (1 − R²)(n − 1) / (n − p)."""
-        return self.solution.score("adj_r2")
-
-    @property
-    def aic(self) -> float:
-        """AIC, −2 log L + 2p, as in statsmodels. `ts.compare` offers R's conventions."""
-        return self.solution.score("aic")
-
-    @property
-    def aicc(self) -> float:
-        """AIC corrected for small samples: AIC + 2k(k + 1) / (n − k − 1), with k = p + 1."""
-        return self.solution.score("aicc")
-
-    @property
-    def bic(self) -> float:
-        """BIC, −2 log L + p log n, as in statsmodels."""
-        return self.solution.score("bic")
-
-    @property
-    def press(self) -> float:
-        """The sum of squared errors when each row is predicted from all the other rows."""
-        return self.solution.press
+    # Tests and intervals
 
     def cp(self, full: "Model") -> float:
         """Mallows' Cp.
@@ -223,21 +127,6 @@ class Model(Plottable):
         criteria = replace(self.design.engine.criteria, full_variance=full.solution.variance)
         criteria.require_cp()
         return float(criteria.value("cp", self.sse, self.p))
-
-    # Coefficients and terms
-
-    @property
-    def coefficient_names(self) -> list[str]:
-        """The intercept, then a name for each column of each term."""
-        columns = self.design.engine.columns(self.solution.terms)
-        return ["Intercept", *(self.design.column_names[column] for column in columns)]
-
-    @property
-    def coefficients(self) -> pd.DataFrame:
-        """By coefficient: estimate, se, t and p. Those in an exact dependency are NaN."""
-        estimates, ses, t, p_values = self.solution.coefficients()
-        columns = {"estimate": estimates, "se": ses, "t": t, "p": p_values}
-        return pd.DataFrame(columns, index=self.coefficient_names)
 
     def intervals(self, level: float = DEFAULT_LEVEL) -> pd.DataFrame:
         """A confidence interval for each coefficient.
@@ -302,38 +191,7 @@ class Model(Plottable):
             )
         return anova_table(self.solution, sequential)
 
-    # Rows
-
-    @property
-    def fitted(self) -> pd.Series:
-        """The fitted value of each row."""
-        values = self.solution.predict(self.design.engine.x)
-        return pd.Series(values, self.design.rows, name=self.design.response)
-
-    @property
-    def residuals(self) -> pd.Series:
-        """Each row's response minus its fitted value."""
-        return self.design.engine.y - self.fitted
-
-    @property
-    def influence(self) -> pd.DataFrame:
-        """By row: leverage, the standardized and studentized residuals, and cooks_d.
-
-        Examples
-        --------
-        >>> import teachsel as ts
-        >>> influence = ts.fit("y ~ x1 + x2", ts.load("cement")).influence
-        >>> influence["cooks_d"].nlargest(2).round(3).tolist()
-        [0.29, 0.17]
-        """
-        influence = self.solution.influence
-        columns = {
-            "leverage": influence.leverage,
-            "standardized": influence.standardized,
-            "studentized": influence.studentized,
-            "cooks_d": influence.cooks_distance,
-        }
-        return pd.DataFrame(columns, index=self.design.rows, copy=True)
+    # New rows
 
     @overload
     def predict(self, data: pd.DataFrame) -> pd.Series: ...
@@ -538,7 +396,8 @@ class Model(Plottable):
         -------
         RegressionResults
             With `summary()` and the rest. Its `predict` and `get_prediction` find a table's
-            columns by name, and `anova_lm` knows its terms.
+            columns by name, and `anova_lm` knows its terms. A model for which statsmodels would
+            give arbitrary or inaccurate numbers is refused.
 
         Examples
         --------
@@ -561,14 +420,6 @@ class Model(Plottable):
                 f"A model has no {name!r}. Display the model to see its summary. statsmodels' "
                 "names, such as summary() and params, are on model.to_statsmodels()."
             )
-
-    def _summary(self) -> tuple[str, pd.DataFrame, list[str]]:
-        scores = [
-            f"{LABELS[name]} {digits.score(name, self.solution.score(name))}"
-            for name in ("r2", "adj_r2", "aic", "bic")
-        ]
-        spread = f"n {self.n:,}; sigma {digits.number(self.sigma)}; F {digits.number(self.f)}"
-        return self.formula, self.coefficients, [spread, "; ".join(scores), *self.notes]
 
 
 def require_comparable(*models: Model) -> None:

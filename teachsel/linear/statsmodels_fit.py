@@ -17,7 +17,7 @@ from statsmodels.regression.linear_model import OLS, OLSResults, RegressionResul
 
 from teachsel.design.design import Design
 from teachsel.errors import InputError
-from teachsel.least_squares.engine import Fit
+from teachsel.least_squares.fit import Fit
 
 _LARGEST_ERROR = 1e-3  # of a variance, relatively
 _LOSES_DIGITS = (

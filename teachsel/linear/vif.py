@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from teachsel.errors import InputError
-from teachsel.least_squares.engine import Fit
+from teachsel.least_squares.fit import Fit
 from teachsel.least_squares.qr import ROUND_OFF, triangle
 from teachsel.linear.model import Model
 from teachsel.linear.result import Plottable
@@ -216,8 +216,7 @@ class Inflation(Plottable):
         engine = design.engine
         others = self.model.solution.toggle(term)
         (column,) = engine.groups[term]
-        weights, _ = others.regress([column])
-        slopes = weights[:, 0] * engine.scales[column] / engine.scales[others.basis]
+        slopes = others.slopes_of(column)
         intercept = engine.means[column] - slopes @ engine.means[others.basis]
         names = [design.column_names[other] for other in others.basis]
         return dict(zip(names, slopes.tolist(), strict=True)), float(intercept)

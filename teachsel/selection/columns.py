@@ -1,18 +1,7 @@
-"""The criteria in the tables of both searches."""
-
-import numpy as np
+"""The note under the Cp column, in the tables of both searches."""
 
 from teachsel.design.design import Design
 from teachsel.errors import listed
-from teachsel.selection.rule import CRITERIA
-
-
-def criterion_columns(
-    design: Design, sse: np.ndarray, n_coefficients: np.ndarray
-) -> dict[str, np.ndarray]:
-    """R² and each criterion, for several models."""
-    criteria = design.engine.criteria
-    return {name: criteria.value(name, sse, n_coefficients) for name in ("r2", *CRITERIA)}
 
 
 def cp_note(design: Design) -> str:

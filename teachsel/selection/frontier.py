@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from teachsel.design.design import Design, NewRows
-from teachsel.least_squares.engine import Fit, Terms
+from teachsel.least_squares.fit import Fit, Terms
 from teachsel.selection.exact.effort import ENTRIES_PER_SECOND
 from teachsel.selection.exact.incumbents import Incumbents
 from teachsel.selection.exact.search import complete_search
@@ -28,11 +28,12 @@ def frontier(design: Design, test: NewRows | None = None, keep: Terms = ()) -> t
 
     with one_thread():
         fits = incumbents.ranked()
+        most_terms = incumbents.max_terms
         if engine.full.sse > 0:
-            fits += _forward(engine.fit(keep), len(keep) + _FORWARD_TERMS)
-            fits += _backward(_without_redundant_terms(engine.full, keep), keep)
-        else:
-            fits += _forward(engine.fit(keep), incumbents.max_terms)
+            most_terms = len(keep) + _FORWARD_TERMS
+            largest = _without_redundant_terms(engine.full, keep)
+            fits += [largest, *_best_moves(largest, Rule("backward", by="p", keep=keep))]
+        fits += _best_moves(engine.fit(keep), Rule("forward", by="p", max_terms=most_terms))
 
     best_by_size: dict[int, Fit] = {}
     for fit in sorted(fits, key=lambda fit: (len(fit.terms), fit.sse)):
@@ -42,38 +43,15 @@ def frontier(design: Design, test: NewRows | None = None, keep: Terms = ()) -> t
     return Subsets(design, best, others, test), False
 
 
-def _forward(fit: Fit, max_terms: int) -> Iterator[Fit]:
-    rule = Rule("forward", by="p", max_terms=max_terms)
+def _best_moves(fit: Fit, rule: Rule) -> Iterator[Fit]:
+    """The models that come from making the best move again and again."""
     while True:
         moves = score_moves(fit, rule)
         if len(moves) == 0:
             return
-        fit = fit.toggle(moves.terms[moves.best(among=moves.adds)])
+        fit = fit.toggle(moves.terms[moves.merit.argmax()])
         if not fit.has_redundant_term():
             yield fit
-
-
-def _backward(fit: Fit, keep: Terms) -> Iterator[Fit]:
-    """Drop the term with the smallest F, again and again. Unlike `walk`, it fits once a step."""
-    rule = Rule("backward", keep=keep)
-    while True:
-        yield fit
-        terms = movable_terms(fit, rule)
-        if len(terms) == 0:
-            return
-        fit = fit.toggle(terms[_cost_per_df(fit)[terms].argmin()])
-
-
-def _cost_per_df(fit: Fit) -> np.ndarray:
-    """For each term, b'V⁻¹b divided by its df. This is only a guide if the term is aliased."""
-    n_terms = len(fit.engine.terms)
-    column_terms = fit.engine.term_of_column[fit.basis]
-    # With only each term's own block of V kept, one solve serves all the terms.
-    blocks = (fit.inverse @ fit.inverse.T) * (column_terms == column_terms[:, None])
-    products = fit.weights * np.linalg.solve(blocks, fit.weights)
-    costs = np.bincount(column_terms, products, minlength=n_terms)
-    df = np.bincount(column_terms, minlength=n_terms)
-    return costs / np.maximum(df, 1)
 
 
 def _without_redundant_terms(fit: Fit, keep: Terms) -> Fit:

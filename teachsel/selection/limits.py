@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from teachsel.design.design import Design
 from teachsel.errors import InputError, listed
-from teachsel.least_squares.engine import Fit, Terms
+from teachsel.least_squares.fit import Fit, Terms
 from teachsel.options import whole_number
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from teachsel.least_squares.criteria import log_p_value, nested_f
-from teachsel.least_squares.engine import Fit
+from teachsel.least_squares.fit import Fit
 from teachsel.selection.rule import Rule
 
-_TIE = 1e-9  # Merits this close are equal, and the terms' names then decide.
+TIE = 1e-9  # Merits this close are equal, and the terms' names then decide.
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ class Moves:
 
     def best(self, among: np.ndarray) -> int:
         """The move with the highest merit, out of those that `among` marks."""
-        tied = np.flatnonzero(among & (self.merit >= self.merit[among].max() - _TIE))
+        tied = np.flatnonzero(among & (self.merit >= self.merit[among].max() - TIE))
         return int(tied[self.fit.engine.alphabetical[self.terms[tied]].argmin()])
 
 

@@ -9,10 +9,10 @@ import pandas as pd
 
 from teachsel.design.design import Design
 from teachsel.least_squares.criteria import LABELS
-from teachsel.least_squares.engine import Fit
+from teachsel.least_squares.fit import Fit
 from teachsel.linear.model import Model
 from teachsel.linear.result import Plottable
-from teachsel.selection.columns import cp_note, criterion_columns
+from teachsel.selection.columns import cp_note
 from teachsel.selection.frontier import frontier
 from teachsel.selection.moves import Step
 from teachsel.selection.narration import sentence
@@ -74,7 +74,7 @@ class Path(Plottable):
         by_step = [self._columns(number, step) for number, step in enumerate(self.record, 1)]
         columns = {name: np.concatenate([step[name] for step in by_step]) for name in by_step[0]}
         n_coefficients = columns.pop("n_coefficients")
-        columns |= criterion_columns(self.design, columns["sse"], n_coefficients)
+        columns |= self.design.engine.criteria.columns(columns["sse"], n_coefficients)
         return pd.DataFrame(columns).set_index("step")
 
     @property

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from numbers import Real
 
 from teachsel.errors import InputError
-from teachsel.least_squares.engine import Terms
+from teachsel.least_squares.criteria import CRITERIA
+from teachsel.least_squares.fit import Terms
 
 DIRECTIONS = ("forward", "backward", "both")
-CRITERIA = ("adj_r2", "cp", "aic", "aicc", "bic")  # those that a search can optimise
 RULES = ("p", *CRITERIA)
 THRESHOLD = 0.15
 

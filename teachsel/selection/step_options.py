@@ -6,7 +6,7 @@ import numpy as np
 
 from teachsel.design.design import Design
 from teachsel.errors import InputError
-from teachsel.least_squares.engine import Fit
+from teachsel.least_squares.fit import Fit
 from teachsel.linear.model import Model
 from teachsel.options import check_choice, whole_number
 from teachsel.selection.limits import require_criterion, size_limits

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from teachsel.design.design import Design
-from teachsel.least_squares.engine import Fit, LeastSquares, Terms
+from teachsel.least_squares.engine import LeastSquares
+from teachsel.least_squares.fit import Fit, Terms
 from teachsel.linear.model import Model
 from teachsel.progress import progress
 from teachsel.selection.moves import Moves, Step, score_moves

@@ -9,17 +9,16 @@ import pandas as pd
 
 from teachsel.design.design import Design, NewRows
 from teachsel.errors import InputError
-from teachsel.least_squares.criteria import LABELS
-from teachsel.least_squares.engine import Fit
+from teachsel.least_squares.criteria import CRITERIA, LABELS
+from teachsel.least_squares.fit import Fit
 from teachsel.linear.model import Model
 from teachsel.linear.result import Plottable
 from teachsel.options import check_choice, whole_number
 from teachsel.progress import counted
-from teachsel.selection.columns import cp_note, criterion_columns
+from teachsel.selection.columns import cp_note
 from teachsel.selection.exact.incumbents import Incumbents
 from teachsel.selection.exact.search import search
 from teachsel.selection.limits import require_criterion, size_limits
-from teachsel.selection.rule import CRITERIA
 from teachsel.threads import one_thread
 
 MAX_NBEST = 1_000
@@ -201,7 +200,7 @@ class Subsets(Plottable):
         """The table's columns of numbers, except PRESS."""
         sse, n_coefficients = _sse_and_counts(self.fits)
         scores = {"p": n_coefficients, "sse": sse}
-        scores |= criterion_columns(self.design, sse, n_coefficients)
+        scores |= self.design.engine.criteria.columns(sse, n_coefficients)
         if self.test is not None:
             scores["mspe"] = np.array([self.test.mspe(fit) for fit in self.fits])
         return scores

@@ -2,28 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from teachsel.errors import InputError
-from teachsel.linear.model import Model, fit
 from teachsel.linear.result import Plottable
-from teachsel.options import check_choice
-from teachsel.selection.stepwise import stepwise
-from teachsel.selection.subsets import Subsets, best_subsets
-from teachsel.shrinkage.model import ShrunkenModel
-from teachsel.shrinkage.path import lasso, ridge
+from teachsel.shrinkage.built_in import BuiltInMethods, checked_methods, suitable_methods
 from teachsel.shrinkage.ranking import BUILT_IN_NAMES, verdict
 from teachsel.validation.cross_validation import CrossValidation, validate_methods
 from teachsel.validation.folds import FoldsOption, design_and_folds, label_columns
 from teachsel.validation.refit import Fold, FoldResult
 from teachsel.validation.user_method import Select, UserMethod
-
-INNER_FOLDS = 10
-# With more terms, a search of all subsets in every fold can take minutes, so it must be asked for.
-MAX_TERMS_FOR_SUBSETS = 35
 
 
 def compare_methods(
@@ -74,9 +64,9 @@ def compare_methods(
     n_training_rows = design.engine.n - max(partition.sizes.max() for partition in partitions)
     has_spare_rows = n_training_rows > design.engine.full.n_coefficients
     if methods is None:
-        names, notes = _suitable(has_spare_rows, len(design.engine.terms))
+        names, notes = suitable_methods(has_spare_rows, len(design.engine.terms))
     else:
-        names, notes = _checked(methods, has_spare_rows), []
+        names, notes = checked_methods(methods, has_spare_rows), []
     own = {
         name: UserMethod(function, formula, design, label_columns(data, folds))
         for name, function in _checked_select(select).items()
@@ -102,40 +92,6 @@ def compare_methods(
     return MethodComparison(validations, (*design.notes, *notes))
 
 
-def _suitable(has_spare_rows: bool, n_terms: int) -> tuple[list[str], list[str]]:
-    """The default methods, and a note on any that are left out."""
-    if not has_spare_rows:
-        note = (
-            "The full model and best subsets are left out, because they need more training rows "
-            "than coefficients."
-        )
-        return ["forward", "lasso", "ridge"], [note]
-    if n_terms > MAX_TERMS_FOR_SUBSETS:
-        note = (
-            f"Best subsets is left out, because searching {n_terms} terms in every fold is slow. "
-            'To try it, put "aic" or "bic" in methods.'
-        )
-        return ["full", "forward", "lasso", "ridge"], [note]
-    return list(BUILT_IN_NAMES), []
-
-
-def _checked(methods: Sequence[str], has_spare_rows: bool) -> list[str]:
-    names = [methods] if isinstance(methods, str) else methods
-    if not isinstance(names, list | tuple) or any(map(callable, names)):
-        raise InputError(
-            'methods must be a list of names, such as ["bic", "lasso"]. '
-            'Give your own methods as select={"name": function}.'
-        )
-    for name in names:
-        check_choice("method", name, BUILT_IN_NAMES)
-        if name in ("full", "aic", "bic") and not has_spare_rows:
-            raise InputError(
-                f"The method {name!r} needs more training rows than coefficients. "
-                "Use fewer terms, or leave it out of methods."
-            )
-    return list(dict.fromkeys(names))
-
-
 def _checked_select(select: Mapping[str, Select] | None) -> Mapping[str, Select]:
     if select is None:
         return {}
@@ -145,36 +101,6 @@ def _checked_select(select: Mapping[str, Select] | None) -> Mapping[str, Select]
         if name in BUILT_IN_NAMES:
             raise InputError(f"{name!r} is a built-in method. Give your method another name.")
     return select
-
-
-class BuiltInMethods:
-    """The six methods on one fold's training rows."""
-
-    def __init__(self, fold: Fold, seed: int) -> None:
-        self.formula = fold.design.formula.text()
-        self.train = fold.train_data
-        self.test = fold.held_out_data
-        self.seed = seed
-
-    def result(self, name: str) -> FoldResult:
-        model = self.model(name)
-        return FoldResult(model.predict(self.test).to_numpy(), model.sse, model.terms)
-
-    def model(self, name: str) -> Model | ShrunkenModel:
-        if name == "full":
-            return fit(self.formula, self.train)
-        if name in ("aic", "bic"):
-            return self.subsets.best(name)
-        if name == "forward":
-            return stepwise(self.formula, self.train, direction="forward", by="aic").model
-        shrink = lasso if name == "lasso" else ridge
-        inner_folds = min(INNER_FOLDS, len(self.train))
-        return shrink(self.formula, self.train, inner_folds, self.seed).best("minimum")
-
-    @cached_property
-    def subsets(self) -> Subsets:
-        """One search serves both AIC and BIC."""
-        return best_subsets(self.formula, self.train)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

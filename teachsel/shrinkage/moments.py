@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from teachsel.least_squares.engine import ROUND_OFF
+from teachsel.least_squares.qr import ROUND_OFF
 
 Solver = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from teachsel.shrinkage.moments import Moments, Solver
-from teachsel.shrinkage.solvers import ROUND_OFF, lasso_slopes, ridge_slopes
+from teachsel.shrinkage.solvers import TOLERANCE, lasso_slopes, ridge_slopes
 
 N_PENALTIES = 100
 # The lasso's smallest default penalty as a share of its largest. These are glmnet's defaults.
@@ -32,7 +32,7 @@ def _lasso_penalties(moments: Moments, n_penalties: int) -> np.ndarray:
     first_knot = np.abs(xy).max(axis=1)
     # If no column is correlated with y, every penalty gives the same model.
     sd_y = np.sqrt(moments.variances[:, -1])
-    largest = np.where(first_knot > ROUND_OFF * sd_y, first_knot, sd_y)
+    largest = np.where(first_knot > TOLERANCE * sd_y, first_knot, sd_y)
     has_few_rows = moments.n.min() <= xy.shape[1]
     smallest_share = LASSO_RANGE_WITH_FEW_ROWS if has_few_rows else LASSO_RANGE
     return largest[:, None] * np.geomspace(1, smallest_share, n_penalties)
@@ -51,7 +51,7 @@ def _lasso_df(gram: np.ndarray, slopes: np.ndarray, penalties: np.ndarray) -> np
 def _ridge_df(gram: np.ndarray, slopes: np.ndarray, penalties: np.ndarray) -> np.ndarray:
     """The trace of the hat matrix, without the intercept."""
     eigenvalues = np.linalg.eigvalsh(gram)
-    eigenvalues = eigenvalues[eigenvalues >= ROUND_OFF]
+    eigenvalues = eigenvalues[eigenvalues >= TOLERANCE]
     return (eigenvalues / (eigenvalues + penalties[:, None])).sum(axis=1)
 
 

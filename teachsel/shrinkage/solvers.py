@@ -13,7 +13,7 @@ from teachsel.errors import InputError
 # A column is aliased if the active columns explain all but this share of its variance.
 ALIASED = 1e-10
 # Two numbers that differ by less than this share of their size are taken to be equal.
-ROUND_OFF = 1e-11
+TOLERANCE = 1e-11
 # A path has about two knots for each column. Only round-off could make it this much longer.
 MAX_KNOTS_PER_COLUMN = 100
 
@@ -24,7 +24,7 @@ def ridge_slopes(gram: np.ndarray, xy: np.ndarray, penalties: np.ndarray) -> np.
     rotated = xy[:, None, :] @ eigenvectors
     divisors = eigenvalues[:, None, :] + penalties[..., None]
     # Without a penalty, an exact dependency would divide by 0. Its direction gets no slope.
-    divisors[divisors < ROUND_OFF] = np.inf
+    divisors[divisors < TOLERANCE] = np.inf
     return (rotated / divisors) @ eigenvectors.mT
 
 
@@ -39,11 +39,14 @@ def lasso_slopes(gram: np.ndarray, xy: np.ndarray, penalties: np.ndarray) -> np.
     n_problems, n_columns = xy.shape
     problems = np.arange(n_problems)
     smallest = penalties.min(axis=-1)
-    negligible = ROUND_OFF * np.abs(xy).max(axis=1, keepdims=True)
+    negligible = TOLERANCE * np.abs(xy).max(axis=1, keepdims=True)
     table = np.concatenate([gram, xy[:, None, :]], axis=1)
     signs = np.zeros((n_problems, n_columns))  # of the slopes; 0 marks an inactive column
 
-    knots, least_squares, shrinkage = [], [], []
+    # Of each line of the path
+    knots = []
+    least_squares = []
+    shrinkage = []
     for _ in range(MAX_KNOTS_PER_COLUMN * n_columns):
         is_active = signs != 0
         # For an active column, at_zero - penalty x rate is its slope. For any other column it is
@@ -66,7 +69,7 @@ def lasso_slopes(gram: np.ndarray, xy: np.ndarray, penalties: np.ndarray) -> np.
             break
 
         # Of tied columns the first one moves. Any other rule can cycle for ever (Murty, 1974).
-        column = (changes_at >= knot[:, None] * (1 - ROUND_OFF)).argmax(axis=1)
+        column = (changes_at >= knot[:, None] * (1 - TOLERANCE)).argmax(axis=1)
         moved = problems[unfinished], column[unfinished]
         signs[moved] = np.where(is_active[moved], 0, np.sign(at_zero[moved]))
         _sweep(table, column, unfinished)
@@ -77,7 +80,7 @@ def lasso_slopes(gram: np.ndarray, xy: np.ndarray, penalties: np.ndarray) -> np.
         )
 
     # Each penalty lies on the line that follows the knots above it.
-    is_above = np.array(knots)[:, :, None] * (1 - ROUND_OFF) > penalties
+    is_above = np.array(knots)[:, :, None] * (1 - TOLERANCE) > penalties
     line = is_above.argmin(axis=0), problems[:, None]
     return np.array(least_squares)[line] - penalties[..., None] * np.array(shrinkage)[line]
 
@@ -95,7 +98,9 @@ def _sweep(table: np.ndarray, column: np.ndarray, chosen: np.ndarray) -> None:
     multipliers = table[problems, :, column] / pivot
     table -= np.einsum("ki,kj->kij", multipliers, pivot_row)
 
-    problems, column, pivot = problems[chosen], column[chosen], pivot[chosen]
+    problems = problems[chosen]
+    column = column[chosen]
+    pivot = pivot[chosen]
     table[problems, column, :] = -pivot_row[chosen] / pivot
     table[problems, :, column] = multipliers[chosen]
     table[problems, column, column] = 1 / pivot[:, 0]

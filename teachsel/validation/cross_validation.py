@@ -9,7 +9,7 @@ import pandas as pd
 from teachsel import digits
 from teachsel.design.design import Design
 from teachsel.errors import InputError
-from teachsel.least_squares.engine import Fit
+from teachsel.least_squares.fit import Fit
 from teachsel.linear.model import Model
 from teachsel.linear.result import Plottable
 from teachsel.threads import one_thread
@@ -72,13 +72,6 @@ def cross_validate(
     if select is None:
         return validate_model(Model(design, design.engine.full), partitions)
     method = UserMethod(select, formula, design, label_columns(data, folds))
-    return validate_user_method(design, partitions, method)
-
-
-def validate_user_method(
-    design: Design, partitions: list[Folds], method: UserMethod
-) -> "CrossValidation":
-    """Cross-validate a `select=` function."""
     results = validate_methods(design, partitions, lambda fold: {"select": method(fold)})
     method.require_refitted()
     return results["select"]

@@ -8,7 +8,8 @@ import pandas as pd
 
 from teachsel.design.design import Design
 from teachsel.errors import InputError
-from teachsel.least_squares.engine import Fit, LeastSquares, Terms
+from teachsel.least_squares.engine import LeastSquares
+from teachsel.least_squares.fit import Fit, Terms
 from teachsel.linear.model import Model, require_comparable
 from teachsel.linear.result import Plottable
 from teachsel.options import check_choice

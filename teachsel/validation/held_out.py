@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from teachsel.least_squares.engine import Fit
+from teachsel.least_squares.fit import Fit
 from teachsel.validation.folds import Folds
 
 # Where 1 - leverage is smaller than this, the shortcut would divide by round-off.

@@ -10,7 +10,8 @@ import pandas as pd
 
 from teachsel.design.design import Design
 from teachsel.errors import InputError, listed
-from teachsel.least_squares.engine import Fit, LeastSquares
+from teachsel.least_squares.engine import LeastSquares
+from teachsel.least_squares.fit import Fit
 from teachsel.progress import counted
 from teachsel.validation.folds import Folds
 

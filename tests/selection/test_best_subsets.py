@@ -10,7 +10,7 @@ from pytest import approx
 from tables import CARS, CEMENT, refused
 
 import teachsel as ts
-from teachsel.least_squares.engine import Fit
+from teachsel.least_squares.fit import Fit
 from teachsel.selection.exact import branch_and_bound
 
 

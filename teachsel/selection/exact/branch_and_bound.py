@@ -10,7 +10,8 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from teachsel.least_squares.engine import LeastSquares, Terms
+from teachsel.least_squares.engine import LeastSquares
+from teachsel.least_squares.fit import Terms
 from teachsel.selection.exact.bounds import promising_children
 from teachsel.selection.exact.effort import Effort
 from teachsel.selection.exact.incumbents import Incumbents

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from teachsel.least_squares.engine import Fit
+from teachsel.least_squares.fit import Fit
 from teachsel.selection.exact.effort import Effort
 from teachsel.selection.exact.incumbents import Incumbents
 

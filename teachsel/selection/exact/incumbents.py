@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from teachsel.least_squares.engine import Fit, LeastSquares, Terms
-from teachsel.selection.rule import CRITERIA
+from teachsel.least_squares.criteria import CRITERIA
+from teachsel.least_squares.engine import LeastSquares
+from teachsel.least_squares.fit import Fit, Terms
 
 # A new model must win by more than round-off, or equivalent models would replace each other.
 _CLEARLY_LOWER = 1 - 1e-11

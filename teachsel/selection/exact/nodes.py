@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from teachsel.least_squares.engine import Fit, LeastSquares
+from teachsel.least_squares.engine import LeastSquares
+from teachsel.least_squares.fit import Fit
 
 # Nodes with fewer free columns than others in their batch are padded. A padding column has this
 # in place of a term, a slope of 0, and no covariance with any other column.

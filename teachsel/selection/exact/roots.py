@@ -9,7 +9,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from teachsel.least_squares.engine import Fit, LeastSquares, Terms
+from teachsel.least_squares.engine import LeastSquares
+from teachsel.least_squares.fit import Fit, Terms
 from teachsel.selection.exact.effort import Effort
 from teachsel.selection.exact.nodes import Nodes
 

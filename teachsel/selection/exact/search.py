@@ -6,7 +6,8 @@ from contextlib import suppress
 import numpy as np
 
 from teachsel.errors import InputError
-from teachsel.least_squares.engine import LeastSquares, Terms
+from teachsel.least_squares.engine import LeastSquares
+from teachsel.least_squares.fit import Terms
 from teachsel.progress import progress
 from teachsel.selection.exact.branch_and_bound import branch_and_bound
 from teachsel.selection.exact.effort import ENTRIES_PER_SECOND, Effort, OverBudgetError

@@ -1,0 +1,130 @@
+"""A search without each row in turn, made once for all the rows, with SSEs from downdating."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from teachsel.design.design import Design
+from teachsel.least_squares.criteria import Criteria
+from teachsel.least_squares.downdating import neighbours_sse_without, sse_without
+from teachsel.least_squares.engine import LeastSquares
+from teachsel.least_squares.fit import Fit, Terms
+from teachsel.progress import progress
+from teachsel.selection.moves import TIE, score_moves
+from teachsel.selection.rule import Rule
+
+_TOO_SMALL = 1e-6  # If this share of 1 − h or of SSE is all that remains, downdating loses digits.
+
+
+def downdatable_rows(design: Design, by: str) -> np.ndarray:
+    """Marks the rows without which every model keeps its columns, its rank and some error."""
+    full = design.engine.full
+    has_criterion = full.n_coefficients <= _criteria(design.engine).most_coefficients(by)
+    if design.learns_from_rows or full.sse == 0 or not has_criterion:
+        return np.zeros(design.engine.n, dtype=bool)
+    remaining_sse = full.sse - full.residuals * full.influence.deleted_residuals
+    return (1 - full.leverage > _TOO_SMALL) & (remaining_sse > _TOO_SMALL * full.sse)
+
+
+def _criteria(engine: LeastSquares) -> Criteria:
+    """Scores models on one row fewer. AIC, AICc and BIC don't use SST."""
+    return Criteria(engine.n - 1, sst=np.nan)
+
+
+def stepwise_choices(engine: LeastSquares, rule: Rule, rows: np.ndarray) -> dict[Terms, list[int]]:
+    """Each model at which a search stops, with the rows without which it stops there.
+
+    All the searches take one step at a time. Those that are at the same model step together.
+    """
+    first = engine.terms if rule.direction == "backward" else ()
+    rows_at: dict[Terms, list[int]] = {first: rows.tolist()}
+    stopped_at = defaultdict(list)
+    while rows_at:
+        next_rows_at = defaultdict(list)
+        for terms, group in rows_at.items():
+            next_models = _next_models(engine.fit(terms), rule, np.array(group))
+            for row, next_terms in zip(group, next_models, strict=True):
+                if next_terms == terms:
+                    stopped_at[terms].append(row)
+                else:
+                    next_rows_at[next_terms].append(row)
+        rows_at = next_rows_at
+    return stopped_at
+
+
+def _next_models(fit: Fit, rule: Rule, rows: np.ndarray) -> list[Terms]:
+    """For each row, the terms after the search's next step without it: the same if it stops."""
+    engine = fit.engine
+    criteria = _criteria(engine)
+    moves = score_moves(fit, rule)
+    if len(moves) == 0:
+        return [fit.terms] * len(rows)
+
+    before = criteria.value(rule.by, sse_without(fit, rows), fit.n_coefficients)
+    sse = neighbours_sse_without(fit, moves.terms, rows)
+    merit = before[:, None] - criteria.value(rule.by, sse, moves.n_coefficients)
+    merit[:, moves.df == 0] = np.inf  # A redundant term always leaves first.
+    best = merit.max(axis=1)
+    is_tied = merit >= best[:, None] - TIE
+    chosen = np.where(is_tied, engine.alphabetical[moves.terms], np.inf).argmin(axis=1)
+
+    after = {move: _toggled(fit.terms, moves.terms[move]) for move in set(chosen.tolist())}
+    steps = zip(chosen.tolist(), best > 0, strict=True)
+    return [after[move] if improves else fit.terms for move, improves in steps]
+
+
+def _toggled(terms: Terms, term: int) -> Terms:
+    return tuple(sorted(set(terms) ^ {int(term)}))
+
+
+def rows_changing_best(choice: Fit, by: str, rows: np.ndarray) -> np.ndarray:
+    """Branch and bound for all the rows at once: does any model beat the choice without the row?
+
+    A node is a model and those of its terms that may still be dropped. It holds only the rows for
+    which one of its sub-models could win, and a row leaves every node once some model has won.
+    """
+    engine = choice.engine
+    criteria = _criteria(engine)
+    to_beat = np.full(engine.n, np.nan)
+    to_beat[rows] = criteria.value(by, sse_without(choice, rows), choice.n_coefficients) - TIE
+    is_beaten = np.zeros(engine.n, dtype=bool)
+    full_value = criteria.value(by, sse_without(engine.full, rows), engine.full.n_coefficients)
+    is_beaten[rows] = full_value < to_beat[rows]
+
+    nodes = [(engine.terms, np.array(engine.terms), rows)]
+    n_nodes = 0
+    with progress() as report:
+        while nodes:
+            terms, free, rows = nodes.pop()
+            rows = rows[~is_beaten[rows]]
+            if len(rows) == 0:
+                continue
+            n_nodes += 1
+            report(f"Searching without each row: {n_nodes:,} models examined")
+            fit = engine.fit(terms)
+            sse = neighbours_sse_without(fit, free, rows)
+            _, n_coefficients = fit.neighbours(free)
+
+            wins = criteria.value(by, sse, n_coefficients) < to_beat[rows, None]
+            is_beaten[rows] |= (wins & _keeps_hierarchy(fit, free)).any(axis=1)
+
+            # Child i drops free[i] and may drop the less useful terms after it. Its sub-models
+            # have at least its SSE, and at least the coefficients that all those drops leave.
+            order = np.argsort(-sse.mean(axis=0))
+            free = free[order]
+            widths = engine.widths[free]
+            fewest = n_coefficients[order] - (widths.sum() - widths.cumsum())
+            lower_bound = criteria.value(by, sse[:, order], np.maximum(fewest, 1))
+            could_win = lower_bound < to_beat[rows, None]
+            for i in np.flatnonzero(could_win[:, :-1].any(axis=0)):
+                nodes.append((_toggled(terms, free[i]), free[i + 1 :], rows[could_win[:, i]]))
+    return np.flatnonzero(is_beaten)
+
+
+def _keeps_hierarchy(fit: Fit, dropped: np.ndarray) -> np.ndarray:
+    """For each of the terms, whether the model without it has the margins of all its terms."""
+    engine = fit.engine
+    members = np.tile(engine.mask(fit.terms), (len(dropped), 1))
+    members[np.arange(len(dropped)), dropped] = False
+    needed = members @ engine.hierarchy
+    return ~(needed & ~members).any(axis=1)
