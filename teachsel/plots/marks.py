@@ -29,10 +29,24 @@ def segments(
     axes: Axes, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, color: str, **look: Any
 ) -> None:
     """Separate straight lines, from each (x0, y0) to its (x1, y1)."""
+    axes.plot(*joined_segments(x0, y0, x1, y1), color=color, solid_capstyle="butt", **look)
+
+
+def joined_segments(
+    x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike
+) -> tuple[np.ndarray, np.ndarray]:
+    """The x and y of one line that has a gap, NaN, after each segment."""
     x0, y0, x1, y1, gap = np.broadcast_arrays(x0, y0, x1, y1, np.nan)
     x = np.stack([x0, x1, gap], axis=-1).ravel()
     y = np.stack([y0, y1, gap], axis=-1).ravel()
-    axes.plot(x, y, color=color, solid_capstyle="butt", **look)
+    return x, y
+
+
+def curves(axes: Axes, x: np.ndarray, rows: np.ndarray, color: str, **look: Any) -> None:
+    """A curve for each of the `rows` of heights. NaN separates one from the next."""
+    all_x = np.tile(np.append(x, np.nan), len(rows))
+    all_y = np.column_stack([rows, np.full(len(rows), np.nan)]).ravel()
+    axes.plot(all_x, all_y, color=color, **look)
 
 
 def boxes(

@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 from matplotlib.axes import Axes
-from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.transforms import ScaledTranslation
 from matplotlib.typing import LineStyleType
@@ -15,7 +14,7 @@ from teachsel.plots.scales import Scale
 from teachsel.plots.style import MAGNIFIED, PIXELS_PER_INCH, TEXT_SIZE
 
 _KEY_WIDTH = 36  # pixels for a legend's symbol and the gaps around it
-_TICK_GAP = 7  # pixels between a panel and the words at its ticks
+TICK_GAP = 7  # pixels between a panel and the words at its ticks
 
 
 @dataclass(frozen=True)
@@ -58,23 +57,19 @@ class Panel:
         """Draw the whole panel. It may take `width` pixels, with its labels."""
         self.x.apply(axes.xaxis)
         self.y.apply(axes.yaxis)
-        self.add_frame(axes)
-        self.add_legend(axes, width)
-        self.draw(axes)
-
-    def add_frame(self, axes: Axes) -> None:
         axes.set_title(self.title, parse_math=False)
         axes.set_facecolor(MAGNIFIED if self.magnified else "white")
+        if self.legend:
+            self._add_legend(axes, width)
+        self.draw(axes)
 
-    def add_legend(self, axes: Axes, width: float) -> Legend | None:
+    def _add_legend(self, axes: Axes, width: float) -> None:
         """The legend goes under the panel, where it can hide no data."""
-        if not self.legend:
-            return None
         drop = self.x_axis_height() / PIXELS_PER_INCH
         under_the_axis = axes.transAxes + ScaledTranslation(0, -drop, axes.figure.dpi_scale_trans)
-        return axes.legend(
+        axes.legend(
             handles=[key.handle() for key in self.legend],
-            ncols=self._legend_columns(width),
+            ncols=self.legend_columns(width),
             loc="upper right",
             bbox_to_anchor=(1, 0),
             bbox_transform=under_the_axis,
@@ -84,20 +79,20 @@ class Panel:
         """Pixels from the foot of the panel to the foot of the words at its ticks."""
         scale = self.x
         if scale.ticks == ():
-            return _TICK_GAP
+            return TICK_GAP
         names = scale.names or ("0",)
         if not scale.upright:
-            return _TICK_GAP + max(text_width(name, scale.size) for name in names)
-        return _TICK_GAP + max(line_height(name, scale.size) for name in names)
+            return TICK_GAP + max(text_width(name, scale.size) for name in names)
+        return TICK_GAP + max(line_height(name, scale.size) for name in names)
 
     def x_axis_height(self) -> float:
         return self.tick_height() + line_height(self.x.label)
 
     def legend_height(self, width: float) -> float:
-        rows = math.ceil(len(self.legend) / self._legend_columns(width))
+        rows = math.ceil(len(self.legend) / self.legend_columns(width))
         return rows * (line_height("A") + 1)
 
-    def _legend_columns(self, width: float) -> int:
+    def legend_columns(self, width: float) -> int:
         """As many columns as fit. matplotlib fills the first column before the second."""
         widths = [text_width(key.label, TEXT_SIZE) + _KEY_WIDTH for key in self.legend]
         for rows in range(1, len(widths)):

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
@@ -18,7 +18,25 @@ from teachsel.plots.style import DENSITY, PIXELS_PER_INCH, RC
 WIDTH = 740  # pixels, as are all sizes
 HEIGHT = 330
 GAP = "."  # an empty cell of a layout
+_LEGEND_MARGIN = 20
 _ONE_PANEL = (520, 380)
+
+
+class Cell(NamedTuple):
+    """The part of a picture that one panel has, from the picture's top left corner."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
 
 
 @dataclass(frozen=True)
@@ -35,15 +53,14 @@ class Picture:
     def grid(self) -> list[list[str]]:
         return [list(row) for row in self.layout] or [[panel.name for panel in self.panels]]
 
-    def cell(self, name: str) -> tuple[int, int, int, int]:
-        """The left, top, right and bottom of the part of the picture that a panel has."""
+    def cell(self, name: str) -> Cell:
         grid = self.grid
         rows = [i for i, row in enumerate(grid) if name in row]
         columns = [j for j, other in enumerate(grid[rows[0]]) if other == name]
         heights = list(self.height_ratios) or [1.0] * len(grid)
         column_width = self.size[0] / len(grid[0])
         unit_height = self.size[1] / sum(heights)
-        return (
+        return Cell(
             round(column_width * columns[0]),
             round(unit_height * sum(heights[: rows[0]])),
             round(column_width * (columns[-1] + 1)),
@@ -68,8 +85,7 @@ class Picture:
             mosaic: Any = self.grid
             axes = figure.subplot_mosaic(mosaic, height_ratios=self.height_ratios or None)
             for each in self.panels:
-                left, _, right, _ = self.cell(each.name)
-                each.plot(axes[each.name], right - left - 20)
+                each.plot(axes[each.name], self.cell(each.name).width - _LEGEND_MARGIN)
         return figure
 
 

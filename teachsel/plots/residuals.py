@@ -1,11 +1,9 @@
 """The residual plots that check a model, and each row's influence on it."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from teachsel.linear.diagnostics import normal_quantiles, plotted_residuals, term_values, trend
 from teachsel.plots import marks, names, scales
@@ -21,7 +19,6 @@ if TYPE_CHECKING:
 _HEIGHT = 600
 _LABEL_WIDTH = 270
 _NAMED_ROWS = 3
-_SMALL_LEVERAGE = 0.02  # Below this, the numbers are so long that few fit along the axis.
 _COOKS_CONTOURS = (0.5, 1)
 _STANDARDIZED = "Standardized residual"
 
@@ -107,9 +104,6 @@ def against_leverage(model: "Model", rows: RowMarks) -> Panel:
     standardized = np.where(decides_alone, 0, influence.standardized)  # Their residuals are 0.
     notable = largest(np.where(decides_alone, np.inf, influence.cooks_distance), _NAMED_ROWS)
     x_scale = scales.spanning("Leverage", leverage, 0)
-    if x_scale.limits[1] < _SMALL_LEVERAGE:
-        ticks = MaxNLocator(3, steps=[1, 2, 5, 10]).tick_values(*x_scale.limits)
-        x_scale = replace(x_scale, ticks=tuple(ticks))
     y_scale = _around_zero(_STANDARDIZED, standardized)
 
     # Cook's distance is r² h / (p (1 − h)), so along a contour r = ±√(distance p (1 − h) / h).

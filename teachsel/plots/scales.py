@@ -1,11 +1,9 @@
-"""An axis as a plain value: its label, its limits and its kind of ticks.
-
-Two equal scales look the same, so a live picture draws an axis again only when its scale changes.
-"""
+"""An axis as a plain value: its label, its limits and its kind of ticks."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -13,12 +11,15 @@ from matplotlib import ticker
 from matplotlib.axis import Axis
 from numpy.typing import ArrayLike
 
-from teachsel.plots.style import GRID, INK, OTHER, TEXT_SIZE
+from teachsel.plots.names import PIXELS_PER_POINT, line_height, text_width
+from teachsel.plots.style import GRID, INK, OTHER, PIXELS_PER_INCH, TEXT_SIZE
 
 _ROUND_STEPS = [1, 2, 5, 10]
 _PADDING = 0.05  # of the range, so that no point lies on the edge of its panel
 _LIMIT_STEPS = 12  # limits are rounded outwards to about this many steps of their range
-_SHORT_TICK = 4  # letters
+_MOST_INTERVALS = 8  # between the ticks of an axis
+_GAP_BETWEEN_TICKS = 16  # pixels
+_TICK_LENGTH = 4
 _EQUAL = 1e-9  # values this close, for their size, are one value
 
 
@@ -29,55 +30,87 @@ class Scale:
     label: str = ""
     limits: tuple[float, float] = (0, 1)
     kind: Literal["linear", "log", "whole", "percent"] = "linear"
-    ticks: tuple[float, ...] | None = None  # None leaves them to matplotlib
+    ticks: tuple[float, ...] | None = None  # None gives as many round numbers as fit
     names: tuple[str, ...] | None = None  # the words at `ticks`, in place of numbers
     size: float = TEXT_SIZE
     grid: bool = False
     upright: bool = True  # False turns the ticks' words to run up the page
 
+    @property
+    def spacing(self) -> str:
+        return "log" if self.kind == "log" else "linear"
+
+    @property
+    def tick_length(self) -> float:
+        return 0 if self.names else _TICK_LENGTH
+
+    def text(self, value: float) -> str:
+        return f"{tick_text(100 * value)}%" if self.kind == "percent" else tick_text(value)
+
+    def labelled_ticks(self, length: float, horizontal: bool) -> dict[float, str]:
+        """Each tick's value and words, on an axis that is `length` pixels long."""
+        values = _round_ticks(self, length, horizontal) if self.ticks is None else self.ticks
+        return dict(zip(values, self.names or map(self.text, values), strict=True))
+
     def apply(self, axis: Axis) -> None:
         """Give a matplotlib axis this scale."""
         name = "x" if axis is axis.axes.xaxis else "y"
-        spacing = "log" if self.kind == "log" else "linear"
-        if axis.get_scale() != spacing:
-            axis.axes.set(**{f"{name}lim": (1, 10)})  # A log scale refuses limits at or below 0.
-            axis.axes.set(**{f"{name}scale": spacing})
+        axis.axes.set(**{f"{name}scale": self.spacing, f"{name}lim": self.limits})
         axis.set_label_text(self.label, parse_math=False)
         axis.set_minor_locator(ticker.NullLocator())
-        axis.set_major_locator(self._locator(along_the_foot=name == "x"))
-        axis.set_major_formatter(self._formatter())
+        axis.set_major_locator(RoundTicks(self, horizontal=name == "x"))
+        axis.set_major_formatter(lambda value, _: self.text(value))
         axis.set_tick_params(
             labelsize=self.size,
             labelcolor=INK,
             labelrotation=0 if self.upright else 90,
             color=OTHER,
-            length=0 if self.names else 3,
+            length=self.tick_length / PIXELS_PER_POINT,
             gridOn=self.grid,
             grid_color=GRID,
         )
         if self.names is not None:
             axis.set_ticks(self.ticks or (), self.names, parse_math=False)
-        axis.axes.set(**{f"{name}lim": self.limits})
 
-    def _locator(self, along_the_foot: bool) -> ticker.Locator:
-        if self.ticks is not None:
-            return ticker.FixedLocator(self.ticks)
-        if self.kind == "log":
-            return ticker.LogLocator(numticks=5)
-        # matplotlib's own count of ticks leaves room for labels of a few letters only.
-        longest = max(len(tick_text(limit)) for limit in self.limits)
-        crowded = along_the_foot and self.kind == "linear" and longest > _SHORT_TICK
-        return ticker.MaxNLocator(
-            4 if crowded else "auto",
-            steps=_ROUND_STEPS,
-            integer=self.kind == "whole",
-            min_n_ticks=2,
-        )
 
-    def _formatter(self) -> ticker.Formatter:
-        if self.kind == "percent":
-            return ticker.FuncFormatter(lambda share, _: f"{tick_text(100 * share)}%")
-        return ticker.FuncFormatter(lambda value, _: tick_text(value))
+class RoundTicks(ticker.Locator):
+    """A scale's ticks in an ordinary figure, whose user may resize it or change its limits."""
+
+    def __init__(self, scale: Scale, horizontal: bool) -> None:
+        self._scale = scale
+        self._horizontal = horizontal
+
+    def __call__(self) -> list[float]:
+        assert isinstance(self.axis, Axis)
+        axes = self.axis.axes
+        low, high = self.axis.get_view_interval()
+        scale = self._scale
+        if (low, high) != scale.limits:
+            scale = replace(scale, limits=(low, high), ticks=None)
+        dots = axes.bbox.width if self._horizontal else axes.bbox.height
+        length = dots * PIXELS_PER_INCH / axes.figure.dpi
+        return list(scale.labelled_ticks(length, self._horizontal))
+
+
+@lru_cache(100)
+def _round_ticks(scale: Scale, length: float, horizontal: bool) -> tuple[float, ...]:
+    """As many round numbers as have room for their words, and at least two if possible."""
+    is_log = scale.kind == "log"
+    low, high = sorted(np.log10(scale.limits) if is_log else scale.limits)
+    step = _round_up((high - low) / _MOST_INTERVALS)
+    if is_log or scale.kind == "whole":
+        step = max(step, 1)
+    ticks: tuple[float, ...] = ()
+    while True:
+        multiples = range(math.ceil(low / step - _EQUAL), math.floor(high / step + _EQUAL) + 1)
+        if ticks and len(multiples) < 2:
+            return ticks
+        ticks = tuple(10.0 ** (i * step) if is_log else i * step for i in multiples)
+        widest = max((text_width(scale.text(tick), scale.size) for tick in ticks), default=0)
+        needed = widest if horizontal else line_height("0", scale.size)
+        if len(ticks) < 2 or length * step / (high - low) >= needed + _GAP_BETWEEN_TICKS:
+            return ticks
+        step = _round_up(1.5 * step)
 
 
 def spanning(label: str, *values: ArrayLike, grid: bool = False) -> Scale:
@@ -95,15 +128,6 @@ def spanning(label: str, *values: ArrayLike, grid: bool = False) -> Scale:
     bottom = step * math.floor((low - _PADDING * width) / step)
     top = step * math.ceil((high + _PADDING * width) / step)
     return Scale(label, (0.0 if low == 0 < high else bottom, top), grid=grid)
-
-
-def logarithmic(label: str, *values: ArrayLike, grid: bool = False) -> Scale:
-    """A log scale between the powers of ten that hold all the positive, finite values."""
-    numbers = _finite(values)
-    powers = np.log10(numbers[numbers > 0])
-    bottom = math.floor(powers.min()) if powers.size else 0
-    top = math.ceil(powers.max(initial=bottom + 1))
-    return Scale(label, (10.0**bottom, 10.0**top), "log", grid=grid)
 
 
 def whole(label: str, first: int, last: int) -> Scale:
