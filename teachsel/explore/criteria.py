@@ -67,7 +67,7 @@ def criteria(
 class CriteriaExplorer(Explorer[Model]):
     question = "Which predictors should be in the model?"
     picture_height = landscape.HEIGHT
-    details_lines = 7
+    details_lines = 8
 
     def __init__(
         self, source: Source, test: pd.DataFrame | None, terms: str | Sequence[str], criterion: str

@@ -23,9 +23,10 @@ from teachsel.least_squares.engine import Terms
 from teachsel.linear.model import Model
 from teachsel.linear.responses import Responses
 from teachsel.options import check_choice
-from teachsel.plots import model_checks
+from teachsel.plots import model_checks, names
 from teachsel.plots.picture import Picture
 from teachsel.plots.row_marks import RowMarks, largest
+from teachsel.plots.style import SMALLEST_TEXT
 from teachsel.selection.sensitivity import (
     CRITERIA,
     METHODS,
@@ -50,9 +51,9 @@ _SEARCHES = {
     "best": "best subsets",
 }
 _ROWS_TO_OFFER = 10  # of the most influential rows, and again of those that change the choice
-_ROWS_TO_LIST = 100
+_ROWS_TO_LIST = 8
 _TERMS_TO_LIST = 40
-_TILE_LETTERS = 18
+_NAME_IN_TILE = 130  # pixels
 _REMEMBERED_DESIGNS = 4
 
 
@@ -300,8 +301,8 @@ class DiagnosticsExplorer(Explorer[Model]):
 
     def _details(self, model: Model) -> str:
         def terms(row: int | None) -> str:
-            names = self._source.design.names(self._chosen(row))
-            return listed(names, _TERMS_TO_LIST) or "only the intercept"
+            chosen = self._source.design.names(self._chosen(row))
+            return listed(chosen, _TERMS_TO_LIST) or "only the intercept"
 
         changing = self._found.changing_rows
         row_names = listed(map(self._keys.name, changing), _ROWS_TO_LIST)
@@ -350,7 +351,5 @@ def _largest_tile(label: str, values: np.ndarray, model: Model) -> Tile:
     rows = largest(np.abs(values), 1)
     if len(rows) == 0:
         return Tile(label, "undefined")
-    name = row_name(model.design.rows[rows[0]])
-    if len(name) > _TILE_LETTERS:
-        name = f"{name[: _TILE_LETTERS - 1]}…"
+    (name,) = names.fit([row_name(model.design.rows[rows[0]])], _NAME_IN_TILE, size=SMALLEST_TEXT)
     return Tile(label, digits.number(values[rows[0]], 3), f"row {name}")

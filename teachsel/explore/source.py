@@ -35,6 +35,7 @@ class Source:
         if not self.design.engine.terms:
             notes = " ".join(self.design.notes)
             raise InputError(f"{self.formula} has no terms to explore. {notes}".strip())
+        self._drops_incomplete_rows = table.notna().all(axis=1).eq(self.design.kept).all()
         self._table = TableCode(table, bundled=default_data if data is None else None)
 
     @property
@@ -46,6 +47,8 @@ class Source:
         """The rows that are complete for every term, which sub-models must be fitted to."""
         if self.design.kept.all():
             return self.data_code
+        if self._drops_incomplete_rows:
+            return f"{self.data_code}.dropna()"
         return call("ts.fit", literal(self.formula), self.data_code) + ".data"
 
     def model_code(self, terms: Terms) -> tuple[str, str]:

@@ -23,7 +23,8 @@ MAX_PANELS = 100
 _PANEL_WIDTH = 330
 _PANEL_HEIGHT = 260
 _MOST_ACROSS = 3
-_LABEL_WIDTH = 150
+_TERM_WIDTH = 200
+_RESPONSE_WIDTH = 150
 _NAMED_ROWS = 2
 
 
@@ -59,7 +60,8 @@ def panel(model: "Model", rows: RowMarks, term: int, compact: bool = False) -> P
         axes.plot(ends, added.slope * ends, color=INK, linewidth=1.5)
         rows.name(axes, added.x, added.y, notable)
 
-    name, response = names.fit([engine.names[term], model.design.response], _LABEL_WIDTH)
+    name = names.fit(engine.names, _TERM_WIDTH, lines=2)[term]  # distinct from all the others
+    (response,) = names.fit([model.design.response], _RESPONSE_WIDTH, lines=2)
     x_label = f"{name} | others"
     if np.isnan(added.slope):
         title = "The other terms determine it"

@@ -14,7 +14,7 @@ from teachsel.plots.style import FAINT, GOOD, HELD_OUT
 from teachsel.selection.subsets import Subsets
 
 TITLES = LABELS | {"mspe": "Test MSPE"}
-CP_LINE = Key("Cp = p", FAINT, line="--")
+_CP_LINE = Key("Cp = p", FAINT, line="--")
 _MOST_MARKERS = 14
 
 
@@ -30,10 +30,13 @@ def panels(
     criterion: str,
     draw_more: Callable[[Axes], None] | None = None,
     more_values: ArrayLike = (),
-    legend: tuple[Key, ...] = (),
+    exact: bool = True,
     more_sizes: ArrayLike = (),
 ) -> tuple[Panel, Panel]:
-    """The best model of each size and the winner. The scales hold the `more_` arrays too."""
+    """The best model of each size and the winner. The scales hold the `more_` arrays too.
+
+    Unless `exact`, the search was cut short, and `best` has only the best models that it found.
+    """
     x = sizes(best.fits, criterion)
     y = best.scores[criterion]
     _, leaders = np.unique([len(fit.terms) for fit in best.fits], return_index=True)
@@ -63,7 +66,16 @@ def panels(
         x=scales.whole(x_label, *ends),
         y=scales.spanning("", y, winner_y, more_values, grid=True),
         draw=draw,
-        legend=(*legend, CP_LINE) if criterion == "cp" else legend,
     )
     contenders = magnify.contenders(y[leaders], higher_is_better)
-    return magnify.pair(panel, contenders, winner_y)
+    legend = [Key(_line_words(best, exact), color, line="-"), Key("winner", GOOD, "*")]
+    if criterion == "cp":
+        legend.append(_CP_LINE)
+    return magnify.pair(panel, contenders, winner_y, legend=tuple(legend))
+
+
+def _line_words(best: Subsets, exact: bool) -> str:
+    """A term with several columns can give the lowest SSE of a size, and still lose."""
+    if not exact:
+        return "best found"
+    return "lowest SSE" if best.design.engine.widths.max(initial=1) > 1 else "best by size"

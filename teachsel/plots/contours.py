@@ -26,7 +26,7 @@ _GREY_CONTOURS = (0.25, 0.5, 0.75, 1.0)
 # many times that distance to each side.
 _CENTRE = 0.25
 _REACH = 1.2
-_NAME_WIDTH = 170  # pixels
+_NAME_WIDTH = 200  # pixels
 
 
 def picture(path: ShrinkagePath, model: ShrunkenModel, least_squares: ShrunkenModel) -> Picture:
@@ -50,12 +50,13 @@ def picture(path: ShrinkagePath, model: ShrunkenModel, least_squares: ShrunkenMo
             contour = _contour(centre, correlations, (1 - share) * centre)
             axes.plot(*contour.T, color=OTHER, linewidth=0.8)
         axes.plot(*_contour(centre, correlations, slopes).T, color=INK, linewidth=1.6)
-        marks.dots(axes, centre[0], centre[1], INK, "X", markersize=9)
-        marks.dots(axes, slopes[0], slopes[1], MODEL, markersize=10, zorder=4)
+        outline = {"markeredgecolor": "white", "markeredgewidth": 0.6}
+        marks.dots(axes, centre[0], centre[1], INK, "X", markersize=9, zorder=5, **outline)
+        marks.dots(axes, slopes[0], slopes[1], MODEL, markersize=12, zorder=4)
 
     # Both scales have the same length, so that a circle looks like one.
     reach = _REACH * float(np.linalg.norm(centre)) or 1.0
-    words = names.fit(problem.design.column_names, _NAME_WIDTH)
+    words = names.fit(problem.design.column_names, _NAME_WIDTH, lines=2)
     x, y = (
         scales.Scale(f"Slope of {name}", (middle - reach, middle + reach))
         for name, middle in zip(words, _CENTRE * centre, strict=True)
@@ -63,7 +64,7 @@ def picture(path: ShrinkagePath, model: ShrunkenModel, least_squares: ShrunkenMo
     legend = (Key("least squares", INK, "X"), Key(problem.method.name, MODEL, "o"))
     panel = Panel("contours", f"SSE contours and the {shape}", x, y, draw, legend)
     alt = (
-        f"A contour of SSE touches the {shape} where the standardised slopes are "
+        f"A contour of SSE touches the {shape} where the standardized slopes are "
         f"{digits.number(slopes[0], 3)} and {digits.number(slopes[1], 3)}."
     )
     return Picture([panel, slopes_panel(path, model)], alt, (WIDTH, HEIGHT))

@@ -9,14 +9,14 @@ from matplotlib.axes import Axes
 from teachsel.plots import magnify, marks, row_names, scales
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
-from teachsel.plots.style import GOOD, HELD_OUT, MAGNIFIED, MAGNIFIED_EDGE, MODEL, TEXT_SIZE
+from teachsel.plots.style import GOOD, HELD_OUT, MODEL, TEXT_SIZE
 from teachsel.validation.error_curve import ErrorCurve
 
 _LABEL = "Mean squared error"
 _MOST_LARGE_MARKERS = 14
 _NAME_WIDTH = 210  # pixels, as are the next two
 _ROW_GAP = 18
-_AROUND_THE_ROWS = 120  # for the title, the axis and the legend
+_AROUND_THE_ROWS = 140  # for the title, the axis and the legend
 _ERROR_KEYS = (Key("held out ± 1 SE", HELD_OUT, "D", "-"), Key("training", MODEL, "o"))
 _MINIMUM_KEY = Key("minimum", GOOD, "*")
 _ONE_SE_KEYS = (
@@ -48,7 +48,7 @@ def _errors_by_size(table: pd.DataFrame, choice: int, alt: str) -> Picture:
         axes.plot(sizes, mspe, color=HELD_OUT, marker="D", markersize=marker_size)
         axes.axhline(mspe[best] + se[best], color=GOOD, linestyle="--", linewidth=1.2)
         marks.star(axes, sizes[best], mspe[best])
-        _mark_choice(axes, sizes[choice], mspe[choice])
+        marks.one_se_choice(axes, sizes[choice], mspe[choice])
 
     panel = Panel(
         name="errors",
@@ -58,8 +58,8 @@ def _errors_by_size(table: pd.DataFrame, choice: int, alt: str) -> Picture:
         draw=draw,
         legend=_ERROR_KEYS,
     )
-    whole, magnified = magnify.pair(panel, _near_the_minimum(mspe, se))
-    return Picture([whole, replace(magnified, legend=(_MINIMUM_KEY, *_ONE_SE_KEYS))], alt)
+    legend = (_MINIMUM_KEY, *_ONE_SE_KEYS)
+    return Picture(magnify.pair(panel, _near_the_minimum(mspe, se), legend=legend), alt)
 
 
 def named_errors(
@@ -72,7 +72,6 @@ def named_errors(
     mspe, se, train_mse = _columns(table)
     best = mspe.argmin()
     rows = np.arange(len(table))
-    band = scales.spanning(label, _near_the_minimum(mspe, se), grid=True)
 
     def draw(axes: Axes) -> None:
         marks.segments(axes, mspe - se, rows, mspe + se, rows, HELD_OUT, linewidth=1.5)
@@ -81,31 +80,21 @@ def named_errors(
         marks.star(axes, mspe[best], best)
         if choice is not None:
             axes.axvline(mspe[best] + se[best], color=GOOD, linestyle="--", linewidth=1.2)
-            _mark_choice(axes, mspe[choice], choice)
+            marks.one_se_choice(axes, mspe[choice], choice)
 
-    def draw_with_band(axes: Axes) -> None:
-        axes.axvspan(*band.limits, facecolor=MAGNIFIED, edgecolor=MAGNIFIED_EDGE, lw=1.5, zorder=0)
-        draw(axes)
-
-    whole = Panel(
+    panel = Panel(
         name="errors",
         title="Lower is better",
         x=scales.spanning(label, 0, mspe + se, train_mse, grid=True),
         y=scales.rows(full),
-        draw=draw_with_band,
+        draw=draw,
         legend=_ERROR_KEYS,
     )
-    magnified = Panel(
-        name="errors magnified",
-        title="Yellow band, magnified",
-        x=band,
-        y=scales.rows(short),
-        draw=draw,
-        legend=(_MINIMUM_KEY,) if choice is None else (_MINIMUM_KEY, *_ONE_SE_KEYS),
-        magnified=True,
-    )
+    legend = (_MINIMUM_KEY,) if choice is None else (_MINIMUM_KEY, *_ONE_SE_KEYS)
+    whole, magnified = magnify.pair(panel, _near_the_minimum(mspe, se), legend=legend)
+    magnified = replace(magnified, y=scales.rows(short))
     height = round(len(table) * (name_height + _ROW_GAP)) + _AROUND_THE_ROWS
-    return Picture([whole, magnified], alt, (WIDTH, height))
+    return Picture([whole, magnified], alt, (WIDTH + _NAME_WIDTH // 2, height))
 
 
 def _columns(table: pd.DataFrame) -> np.ndarray:
@@ -117,7 +106,3 @@ def _near_the_minimum(mspe: np.ndarray, se: np.ndarray) -> list[float]:
     """The range to magnify: the lowest error, and two standard errors above it."""
     best = mspe.argmin()
     return [max(mspe[best] - se[best], 0), mspe[best] + 2 * se[best]]
-
-
-def _mark_choice(axes: Axes, x: float, y: float) -> None:
-    marks.dots(axes, x, y, GOOD, "s", markersize=15, fillstyle="none", markeredgewidth=1.8)

@@ -12,7 +12,7 @@ from teachsel.least_squares.engine import Fit
 from teachsel.plots import by_size, marks
 from teachsel.plots.panel import Key
 from teachsel.plots.picture import WIDTH, Picture
-from teachsel.plots.style import GOOD, MODEL, OTHER
+from teachsel.plots.style import MODEL, OTHER
 from teachsel.selection.landscape import Landscape
 
 HEIGHT = 272
@@ -40,6 +40,7 @@ def picture(landscape: Landscape, criterion: str, trail: Sequence[Fit]) -> Pictu
         criterion,
         draw,
         more_values=np.append(candidate_y, trail_y),
+        exact=landscape.exact,
         more_sizes=np.append(candidate_x, trail_x),
     )
     models = (
@@ -47,19 +48,12 @@ def picture(landscape: Landscape, criterion: str, trail: Sequence[Fit]) -> Pictu
         Key("visited", MODEL, "o", hollow=True),
         Key("others" if landscape.complete else "a sample", OTHER, "o"),
     )
-    best = (
-        Key("best of each size" if landscape.exact else "best found", GOOD, line="-"),
-        Key("winner", GOOD, "*"),
-        *whole.legend,
-    )
-    if criterion == "cp":
-        best = (Key("best" if landscape.exact else "best found", GOOD, line="-"), *best[1:])
     alt = (
         f"{LABELS[criterion]} of the candidate models by their size, and the best ones magnified. "
         f"This model has {digits.count(len(trail[-1].terms), 'term')} and scores "
         f"{digits.score(criterion, trail_y[-1])}."
     )
-    panels = [replace(whole, legend=models), replace(magnified, legend=best)]
+    panels = [replace(whole, legend=models), magnified]
     return Picture(panels, alt, (WIDTH, HEIGHT))
 
 

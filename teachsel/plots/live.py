@@ -36,6 +36,7 @@ _TOP = (0.5, 1.0)
 _BOTTOM = (0.5, 0.0)
 _LEFT = (0.0, 0.5)
 _RIGHT = (1.0, 0.5)
+_TOP_LEFT = (0.0, 1.0)
 _BOTTOM_RIGHT = (1.0, 0.0)
 
 
@@ -49,7 +50,7 @@ class LiveImage:
         self._margins: dict[tuple[str, Cell], float] = {}
 
     def draw(self, picture: Picture) -> None:
-        panels = {picture.cell(panel.name): panel for panel in picture.panels}
+        panels = picture.placed()
         if picture.size != self._canvas.size:
             self._canvas = Canvas(picture.size)
             self._shown = {}
@@ -60,7 +61,7 @@ class LiveImage:
         with rc_context(RC):
             for cell, panel in panels.items():
                 margin = margins[cell.left]
-                look = (panel.name, panel.state, panel.title, panel.x, panel.y, panel.legend, margin)
+                look = (panel, margin)
                 if panel.state is None or look != self._shown[cell]:
                     area = _area(cell)
                     self._canvas.draw(panel, cell, margin)
@@ -177,10 +178,14 @@ class Canvas:
     def _draw_title_and_legend(self, panel: Panel, cell: Cell, box: Bbox) -> None:
         title = text_images.text(panel.title, TITLE_SIZE, "bold")
         self._paste(title, box.intervalx.mean(), box.y1 + _EDGE, _BOTTOM)
-        if panel.legend:
-            width = cell.width - _RIGHT_MARGIN
-            height = panel.legend_height(width)
-            legend = text_images.legend(panel.legend, panel.legend_columns(width), cell.width, height)
+        if not panel.legend:
+            return
+        n_columns = panel.legend_columns(cell.width - _RIGHT_MARGIN)
+        height = panel.legend_height(cell.width - _RIGHT_MARGIN)
+        legend = text_images.legend(panel.legend, n_columns, cell.width, height)
+        if panel.legend_inside:
+            self._paste(legend, box.x0 + TICK_GAP, box.y1 - _EDGE, _TOP_LEFT)
+        else:
             self._paste(legend, box.x1, self._bounds.y0 + _EDGE, _BOTTOM_RIGHT)
 
     def _draw_data(self, panel: Panel, axes: Axes) -> None:
@@ -228,7 +233,8 @@ def _top_margin(panel: Panel) -> float:
 
 
 def _bottom_margin(panel: Panel, cell: Cell) -> float:
-    return _EDGE + panel.x_axis_height() + panel.legend_height(cell.width - _RIGHT_MARGIN)
+    legend = 0 if panel.legend_inside else panel.legend_height(cell.width - _RIGHT_MARGIN)
+    return _EDGE + panel.x_axis_height() + legend
 
 
 def _left_margin(panel: Panel, cell: Cell) -> float:

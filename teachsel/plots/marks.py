@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from teachsel.plots.style import GOOD
 
 MOST_POINTS = 2_000  # more than this only blackens a scatter plot
+HALF_BAR = 0.37  # of the distance between two bars
 
 
 def dots(
@@ -23,6 +24,10 @@ def dots(
 def star(axes: Axes, x: ArrayLike, y: ArrayLike, size: float = 16) -> None:
     """The mark of a winner, everywhere."""
     dots(axes, x, y, GOOD, "*", markersize=size, zorder=4)
+
+
+def one_se_choice(axes: Axes, x: float, y: float, size: float = 15) -> None:
+    dots(axes, x, y, GOOD, "s", markersize=size, fillstyle="none", markeredgewidth=1.8)
 
 
 def segments(
@@ -64,6 +69,17 @@ def boxes(
     look.setdefault("linewidths", 0)
     rectangles = PolyCollection(corners.reshape(-1, 4, 2), facecolors=color, **look)
     axes.add_collection(rectangles, autolim=False)
+
+
+def bars(axes: Axes, ends: ArrayLike, color: Any, start: ArrayLike = 0, **look: Any) -> None:
+    """A level bar in each row of a `scales.rows`, from `start` to each of `ends`."""
+    rows = np.arange(np.size(ends))
+    boxes(axes, start, rows - HALF_BAR, ends, rows + HALF_BAR, color, **look)
+
+
+def message(axes: Axes, text: str, height: float = 0.5) -> None:
+    """Words across a panel that has little or nothing to show."""
+    axes.text(0.5, height, text, ha="center", va="center", transform=axes.transAxes)
 
 
 def label(

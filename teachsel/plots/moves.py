@@ -14,23 +14,23 @@ from teachsel.least_squares.criteria import HIGHER_IS_BETTER, LABELS
 from teachsel.plots import marks, names, scales
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.scales import Scale
-from teachsel.plots.style import GOOD, INK, MODEL, OTHER
+from teachsel.plots.style import GOOD, INK, MODEL, OTHER, PIXELS_PER_INCH
 from teachsel.selection.moves import Step
 from teachsel.selection.narration import move_name
 from teachsel.selection.rule import Rule, why_unused
 
 _NAME_WIDTH = 125  # pixels
 _LABEL_SIZE = 9
-_HALF_BAR = 0.36  # of a row
 _FEWEST_ROWS = 4  # so that one or two bars don't fill the panel
 
-_P_SCALE = Scale("p-value", (0, 1), ticks=(0, 0.25, 0.5, 0.75, 1))
+# The axis of p-values starts at the first of these that is below the best move's p-value.
+_P_AXIS_STARTS = (1e-4, 1e-8, 1e-12, 1e-20, 1e-40, 1e-80, 1e-120, 1e-200, 1e-300)
 _TINY_P = 0.0001
-_LAST_LABEL_START = 0.5  # A label that started further along the axis would not fit.
+_LABEL_GAP = 10  # pixels
 
 # The axis reaches this many times the best move's change. One bad move can be 1,000 times that.
 _REACH = 10
-_CUT_BAR_ENDS_AT = 0.9  # of the axis, which leaves room for its arrow
+_CUT_BAR_ENDS_AT = 0.92  # of the axis, which leaves room for its arrow
 _BAR_KEYS = (Key("chosen", MODEL, "s"), Key("also better", GOOD, "s"), Key("worse", OTHER, "s"))
 
 
@@ -85,23 +85,55 @@ def _rows(bars: Sequence[Bar], height: float, n_rows: int) -> Scale:
 
 def _p_value_panel(bars: Sequence[Bar], rule: Rule, title: str, rows: Scale) -> Panel:
     lines = _threshold_lines(rule)
-    to_avoid = [threshold for threshold, _ in lines if threshold <= _LAST_LABEL_START]
-    p_values = [_p_value(bar) for bar in bars]
+    thresholds = [threshold for threshold, _ in lines]
+    start = _p_axis_start(bars, thresholds)
+    p_values = np.array([_p_value(bar) for bar in bars])
+    ends = np.maximum(p_values, start**_CUT_BAR_ENDS_AT)
+    is_cut = ends != p_values
     colors = [_color(bar, rule.stop) for bar in bars]
 
     def draw(axes: Axes) -> None:
-        _draw_bars(axes, p_values, colors)
+        _draw_bars(axes, ends, colors, start=1)
+        _draw_arrows(axes, start ** ((1 + _CUT_BAR_ENDS_AT) / 2), is_cut, "<")
         for threshold, key in lines:
-            axes.axvline(threshold, color=key.color, linestyle=key.line, linewidth=1.3)
-        for row, (bar, p_value) in enumerate(zip(bars, p_values, strict=True)):
-            words = f"{_p_value_text(bar)}  {_outcome(bar, rule.stop)}".strip()
-            if p_value > _LAST_LABEL_START:  # It goes inside the bar instead.
-                color = INK if colors[row] == OTHER else "white"
-                _label(axes, p_value, row, words, bar, side=-1, color=color)
-            else:
-                _label(axes, max([p_value, *to_avoid]), row, words, bar, side=1)
+            axes.axvline(threshold, color=key.color, linestyle=key.line, lw=1.3, clip_on=False)
+        _label_p_values(axes, bars, ends, rule, min(thresholds, default=1))
 
-    return Panel("moves", title, _P_SCALE, rows, draw, legend=tuple(key for _, key in lines))
+    label = "← smaller   p-value (log scale)"
+    x = Scale(label, (start, 1), "log", ticks=(start, math.sqrt(start), 1))
+    return Panel("moves", title, x, rows, draw, legend=tuple(key for _, key in lines))
+
+
+def _label_p_values(
+    axes: Axes, bars: Sequence[Bar], ends: np.ndarray, rule: Rule, threshold: float
+) -> None:
+    """Words go inside a bar or beside it, wherever there is more room. They cross no line."""
+    start, _ = axes.get_xlim()
+    width = axes.bbox.width * PIXELS_PER_INCH / axes.figure.dpi
+    pixels_per_power = width / -math.log10(start)
+    inside = pixels_per_power * np.log10(threshold / ends)
+    beside = pixels_per_power * np.log10(np.minimum(ends, threshold) / start)
+    room = np.maximum(inside, beside) - _LABEL_GAP
+    labels = [f"{_p_value_text(bar)}  {_outcome(bar, rule.stop)}".strip() for bar in bars]
+    all_fit = (room >= [names.text_width(label, _LABEL_SIZE) for label in labels]).all()
+    for row, (bar, end, label) in enumerate(zip(bars, ends, labels, strict=True)):
+        if not (all_fit or bar.is_chosen):
+            label = _p_value_text(bar)
+        if inside[row] > beside[row]:
+            ink = INK if _color(bar, rule.stop) == OTHER else "white"
+            _label(axes, end, row, label, bar, side=1, color=ink)
+        else:
+            _label(axes, min(end, threshold), row, label, bar, side=-1)
+
+
+def _p_axis_start(bars: Sequence[Bar], thresholds: Sequence[float]) -> float:
+    """The axis shows the thresholds, and the best move of at least one step."""
+    steps = {bar.step for bar in bars}
+    best_p_values = [_p_value(Bar(step, step.ranking()[0])) for step in steps]
+    # A threshold is kept in the right half, so that words fit to the left of its line.
+    needed = min([max(best_p_values, default=1), *np.square(thresholds)])
+    long_enough = (start for start in _P_AXIS_STARTS if start**_CUT_BAR_ENDS_AT <= needed)
+    return next(long_enough, _P_AXIS_STARTS[-1])
 
 
 def _threshold_lines(rule: Rule) -> list[tuple[float, Key]]:
@@ -115,7 +147,7 @@ def _threshold_lines(rule: Rule) -> list[tuple[float, Key]]:
 
 def _p_value(bar: Bar) -> float:
     """A move with no F-test has no bar."""
-    return float(np.nan_to_num(bar.step.moves.p_value[bar.move]))
+    return float(np.nan_to_num(bar.step.moves.p_value[bar.move], nan=1))
 
 
 def _p_value_text(bar: Bar) -> str:
@@ -133,21 +165,21 @@ def _criterion_panel(bars: Sequence[Bar], by: str, title: str, rows: Scale) -> P
     merits = np.array([bar.merit for bar in bars])
     changes = np.where(np.isfinite(merits), merits if higher_is_better else -merits, 0)
     reach = min(np.abs(changes).max(initial=0), _REACH * _deciding_change(bars, by))
+    reach /= _CUT_BAR_ENDS_AT
     left, right = ("worse", "better") if higher_is_better else ("better", "worse")
-    x = _around_zero(f"← {left}   Change in {LABELS[by]}   {right} →", reach)
+    x = scales.spanning(f"← {left}   Change in {LABELS[by]}   {right} →", [-reach, reach])
 
     edge = _CUT_BAR_ENDS_AT * x.limits[1]
-    is_cut = np.abs(changes) > x.limits[1]
-    ends = np.where(is_cut, np.sign(changes) * edge, changes)
+    ends = np.clip(changes, -edge, edge)
+    is_cut = ends != changes
     colors = [_color(bar) for bar in bars]
 
     def draw(axes: Axes) -> None:
         _draw_bars(axes, ends, colors)
         axes.axvline(0, color=INK, linewidth=1)
-        for marker, side in (("<", -1), (">", 1)):
-            cut_rows = np.flatnonzero(is_cut & (np.sign(changes) == side))
-            tips = np.full(len(cut_rows), side * (edge + x.limits[1]) / 2)
-            marks.dots(axes, tips, cut_rows, INK, marker)
+        tip = (edge + x.limits[1]) / 2
+        _draw_arrows(axes, -tip, is_cut & (changes < 0), "<")
+        _draw_arrows(axes, tip, is_cut & (changes > 0), ">")
         for row, (bar, change) in enumerate(zip(bars, changes, strict=True)):
             words = digits.score(by, change, sign=True)
             if not np.isfinite(bar.merit):
@@ -156,15 +188,6 @@ def _criterion_panel(bars: Sequence[Bar], by: str, title: str, rows: Scale) -> P
 
     legend = tuple(key for key in _BAR_KEYS if key.color in colors)
     return Panel("moves", title, x, rows, draw, legend)
-
-
-def _around_zero(label: str, reach: float) -> Scale:
-    """An axis with only three ticks, since more would overlap when they have many decimals."""
-    scale = scales.spanning(label, [-reach, reach])
-    limit = scale.limits[1]
-    unit = 10.0 ** math.floor(math.log10(limit))
-    tick = unit * math.floor(limit / unit)
-    return replace(scale, ticks=(-tick, 0, tick))
 
 
 def _deciding_change(bars: Sequence[Bar], by: str) -> float:
@@ -200,13 +223,18 @@ def _color(bar: Bar, has_threshold: bool = True) -> str:
     return GOOD if has_threshold and bar.merit > 0 else OTHER
 
 
-def _draw_bars(axes: Axes, ends: ArrayLike, colors: Sequence[str]) -> None:
-    rows = np.arange(len(colors))
+def _draw_bars(axes: Axes, ends: ArrayLike, colors: Sequence[str], start: float = 0) -> None:
     # The outline keeps a bar in view that is thinner than a pixel.
-    outline = {"edgecolors": colors, "linewidths": 1.5, "clip_on": False, "zorder": 1}
-    marks.boxes(axes, 0, rows - _HALF_BAR, ends, rows + _HALF_BAR, colors, **outline)
+    marks.bars(axes, ends, colors, start, edgecolors=colors, linewidths=1.5, clip_on=False)
     if len(colors) == 0:
-        axes.text(0.5, 0.5, "No move is possible", ha="center", transform=axes.transAxes)
+        marks.message(axes, "No move is possible")
+
+
+def _draw_arrows(axes: Axes, x: float, is_cut: np.ndarray, marker: str) -> None:
+    """Mark the bars that are too long for the axis."""
+    rows = np.flatnonzero(is_cut)
+    if len(rows):
+        marks.dots(axes, np.full(len(rows), x), rows, INK, marker)
 
 
 def _label(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
@@ -48,10 +48,11 @@ class Panel:
     title: str
     x: Scale
     y: Scale
-    draw: Callable[[Axes], None]
+    draw: Callable[[Axes], None] = field(compare=False)
     legend: tuple[Key, ...] = ()
+    legend_inside: bool = False  # at the top left, where the panel must leave room for it
     magnified: bool = False
-    state: Hashable = None  # If given, a live panel is not drawn again until this changes.
+    state: Hashable = None  # If given, a live panel is not drawn again until it differs.
 
     def plot(self, axes: Axes, width: float) -> None:
         """Draw the whole panel. It may take `width` pixels, with its labels."""
@@ -64,12 +65,17 @@ class Panel:
         self.draw(axes)
 
     def _add_legend(self, axes: Axes, width: float) -> None:
-        """The legend goes under the panel, where it can hide no data."""
+        """The legend usually goes under the panel, where it can hide no data."""
+        handles = [key.handle() for key in self.legend]
+        n_columns = self.legend_columns(width)
+        if self.legend_inside:
+            axes.legend(handles=handles, ncols=n_columns, loc="upper left", borderaxespad=0.4)
+            return
         drop = self.x_axis_height() / PIXELS_PER_INCH
         under_the_axis = axes.transAxes + ScaledTranslation(0, -drop, axes.figure.dpi_scale_trans)
         axes.legend(
-            handles=[key.handle() for key in self.legend],
-            ncols=self.legend_columns(width),
+            handles=handles,
+            ncols=n_columns,
             loc="upper right",
             bbox_to_anchor=(1, 0),
             bbox_transform=under_the_axis,
@@ -94,6 +100,8 @@ class Panel:
 
     def legend_columns(self, width: float) -> int:
         """As many columns as fit. matplotlib fills the first column before the second."""
+        if self.legend_inside:
+            return 1
         widths = [text_width(key.label, TEXT_SIZE) + _KEY_WIDTH for key in self.legend]
         for rows in range(1, len(widths)):
             columns = [widths[start : start + rows] for start in range(0, len(widths), rows)]

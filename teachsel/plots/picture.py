@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from matplotlib import rc_context
@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from teachsel.errors import InputError
 from teachsel.options import check_choice
+from teachsel.plots import magnify
 from teachsel.plots.panel import Panel
 from teachsel.plots.style import DENSITY, PIXELS_PER_INCH, RC
 
@@ -19,7 +20,8 @@ WIDTH = 740  # pixels, as are all sizes
 HEIGHT = 330
 GAP = "."  # an empty cell of a layout
 _LEGEND_MARGIN = 20
-_ONE_PANEL = (520, 380)
+_PANEL_WIDTH = 520  # of a panel that is drawn alone
+_PANEL_HEIGHT = 380
 
 
 class Cell(NamedTuple):
@@ -48,6 +50,7 @@ class Picture:
     size: tuple[int, int] = (WIDTH, HEIGHT)
     layout: Sequence[Sequence[str]] = ()
     height_ratios: Sequence[float] = ()
+    shares_x_label: bool = True  # A panel leaves its x label to one below it that has the same.
 
     @property
     def grid(self) -> list[list[str]]:
@@ -67,16 +70,28 @@ class Picture:
             round(unit_height * sum(heights[: rows[-1] + 1])),
         )
 
+    def placed(self) -> dict[Cell, Panel]:
+        """The panels in their cells."""
+        panels = {self.cell(panel.name): panel for panel in self.panels}
+        labels_by_corner = {(cell.left, cell.top): panel.x.label for cell, panel in panels.items()}
+        for cell, panel in panels.items():
+            is_above_its_twin = labels_by_corner.get((cell.left, cell.bottom)) == panel.x.label
+            if is_above_its_twin and self.shares_x_label:
+                panels[cell] = replace(panel, x=replace(panel.x, label=""))
+        return panels
+
     def figure(self, panel: str | None = None, ax: Axes | None = None) -> Figure:
         """All the panels or the named one, on a new figure; or one panel on the user's axes."""
         by_name = {each.name: each for each in self.panels}
         if panel is not None:
             check_choice("panel", panel, by_name)
-        chosen = self.panels[0] if panel is None else by_name[panel]
+        chosen = magnify.alone(self.panels[0] if panel is None else by_name[panel], by_name)
         if ax is not None:
             return _plot_on(chosen, ax)
         if panel is not None:
-            return Picture([chosen], self.alt, _ONE_PANEL).figure()
+            # A panel with names down its side needs all the height that it had.
+            needed = self.cell(panel).height if chosen.y.names else 0
+            return Picture([chosen], self.alt, (_PANEL_WIDTH, max(_PANEL_HEIGHT, needed))).figure()
 
         with rc_context(RC):
             inches = (self.size[0] / PIXELS_PER_INCH, self.size[1] / PIXELS_PER_INCH)
@@ -84,8 +99,8 @@ class Picture:
             figure.alt = self.alt
             mosaic: Any = self.grid
             axes = figure.subplot_mosaic(mosaic, height_ratios=self.height_ratios or None)
-            for each in self.panels:
-                each.plot(axes[each.name], self.cell(each.name).width - _LEGEND_MARGIN)
+            for cell, each in self.placed().items():
+                each.plot(axes[each.name], cell.width - _LEGEND_MARGIN)
         return figure
 
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _HEIGHT = 600
 _LABEL_WIDTH = 270
+_TERM_WIDTH = 230
 _NAMED_ROWS = 3
 _COOKS_CONTOURS = (0.5, 1)
 _STANDARDIZED = "Standardized residual"
@@ -31,7 +32,8 @@ def picture(model: "Model") -> Picture:
         f"Four plots of the residuals of {model.formula}: against the fitted values, against "
         "normal quantiles, their size against the fitted values, and against leverage."
     )
-    return Picture(panels, alt, (WIDTH, _HEIGHT), [["residuals", "normal"], ["spread", "leverage"]])
+    layout = [["residuals", "normal"], ["spread", "leverage"]]
+    return Picture(panels, alt, (WIDTH, _HEIGHT), layout, shares_x_label=False)
 
 
 def against_fitted(model: "Model", rows: RowMarks) -> Panel:
@@ -54,7 +56,9 @@ def against_term(model: "Model", rows: RowMarks, term: int) -> Panel:
     residuals = plotted_residuals(model.solution)
     x = term_values(model.solution, term)
     name = engine.names[term]
-    (label,) = names.fit([name if engine.widths[term] == 1 else f"Effect of {name}"], _LABEL_WIDTH)
+    label = names.fit(engine.names, _TERM_WIDTH, lines=2)[term]  # distinct from all the others
+    if engine.widths[term] > 1:
+        label = f"Effect of {label}"
 
     def draw(axes: Axes) -> None:
         _reference_line(axes, slope=0)
@@ -79,7 +83,7 @@ def normal(model: "Model", rows: RowMarks) -> Panel:
     x_scale = _around_zero("Normal quantile", quantiles)
     y_scale = _around_zero(_STANDARDIZED, standardized)
     legend = (Key("normal errors", FAINT, line=":"),)
-    return Panel("normal", "Normal Q–Q", x_scale, y_scale, draw, legend if rows.flag else ())
+    return Panel("normal", "Normal Q–Q", x_scale, y_scale, draw, legend)
 
 
 def spread(model: "Model", rows: RowMarks) -> Panel:
@@ -145,7 +149,7 @@ def cooks_distance(model: "Model", rows: RowMarks) -> Panel:
 
 def _fitted(model: "Model") -> tuple[np.ndarray, Scale]:
     fitted = model.solution.predict(model.design.engine.x)
-    (label,) = names.fit([f"Fitted {model.design.response}"], _LABEL_WIDTH)
+    (label,) = names.fit([f"Fitted {model.design.response}"], _LABEL_WIDTH, lines=2)
     return fitted, scales.spanning(label, fitted)
 
 
@@ -166,5 +170,4 @@ def _dots_with_trend(axes: Axes, rows: RowMarks, x: np.ndarray, y: np.ndarray) -
 
 def _say_if_exact(axes: Axes, model: "Model") -> None:
     if model.sse == 0:
-        words = "The fit is exact,\nso this is undefined."
-        axes.text(0.5, 0.75, words, transform=axes.transAxes, ha="center", va="center")
+        marks.message(axes, "The fit is exact,\nso this is undefined.", height=0.75)

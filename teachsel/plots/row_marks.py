@@ -13,7 +13,7 @@ from teachsel.plots.style import BAD, FAINT, INK, MODEL, MODEL_LIGHT, PIXELS_PER
 
 _FEW_ROWS = 100
 _GRID_CELLS = 100  # along each axis: a cell is about as wide as a dot
-_NAME_WIDTH = 140  # pixels, as are the next two
+_NAME_WIDTH = 115  # pixels, as are the next two
 _NAME_GAP = 8
 _DOT_RADIUS = 4
 _LINES_TO_TRY = (0, 1, -1, 2, -2, 3, -3)  # how far above its dot a name may stand
@@ -32,7 +32,7 @@ class RowMarks:
 
     @property
     def legend(self) -> tuple[Key, ...]:
-        return (Key(self.flag, BAD, "^"),) if self.flag else ()
+        return (Key(self.flag, BAD, "^"),) if len(self.flagged) else ()
 
     def dots(self, axes: Axes, x: np.ndarray, y: np.ndarray) -> None:
         """Of very many rows, an even sample is dark. Pale dots show where all the others lie."""
@@ -56,7 +56,7 @@ class RowMarks:
             return
         marks.dots(axes, x[rows], y[rows], INK, mfc="none", markeredgewidth=1, markersize=8)
         texts = names.fit(
-            [row_name(self.labels[row]) for row in rows], _NAME_WIDTH, 1, SMALLEST_TEXT
+            [row_name(self.labels[row]) for row in rows], _NAME_WIDTH, 2, SMALLEST_TEXT
         )
         density = axes.figure.dpi / PIXELS_PER_INCH
         panel = tuple(np.divide(axes.bbox.extents, density))
@@ -67,6 +67,7 @@ class RowMarks:
             taken.append(box)
             offset = (across / names.PIXELS_PER_POINT, up / names.PIXELS_PER_POINT)
             look = {"size": SMALLEST_TEXT, "va": "center", "bbox": _NAME_BACKGROUND}
+            look["in_layout"] = False  # A long name must not make the panel smaller.
             if up:
                 start = (0 if across > 0 else 1, 0.5)
                 line = {"arrowstyle": "-", "color": FAINT, "lw": 0.7, "shrinkA": 0, "shrinkB": 4}
@@ -101,7 +102,7 @@ def _place_name(
     """The nearest place inside the panel that is free: its offset from the point, and its box."""
     x, y = point
     width = names.text_width(text, SMALLEST_TEXT)
-    height = names.line_height("A", SMALLEST_TEXT)
+    height = names.line_height(text, SMALLEST_TEXT)
     panel_left, panel_bottom, panel_right, panel_top = panel
     # The side away from the middle usually has fewer dots.
     outwards = 1 if x > (panel_left + panel_right) / 2 else -1
@@ -113,7 +114,7 @@ def _place_name(
             left = x + across if side > 0 else x + across - width
             box = (left, y + up - height / 2, left + width, y + up + height / 2)
             fits_across = panel_left <= box[0] and box[2] <= panel_right
-            fits_up = up == 0 or (panel_bottom <= box[1] and box[3] <= panel_top)
+            fits_up = panel_bottom <= box[1] and box[3] <= panel_top
             n_overlaps = sum(_overlap(box, other) for other in taken)
             faults = (not (fits_across and fits_up), n_overlaps)
             places.append((faults, (across, up, box)))

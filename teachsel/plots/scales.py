@@ -18,8 +18,9 @@ _ROUND_STEPS = [1, 2, 5, 10]
 _PADDING = 0.05  # of the range, so that no point lies on the edge of its panel
 _LIMIT_STEPS = 12  # limits are rounded outwards to about this many steps of their range
 _MOST_INTERVALS = 8  # between the ticks of an axis
-_GAP_BETWEEN_TICKS = 16  # pixels
-_TICK_LENGTH = 4
+_GAP_ACROSS = 16  # pixels between the words of two ticks
+_GAP_DOWN = 8
+_TICK_LENGTH = 4  # pixels
 _EQUAL = 1e-9  # values this close, for their size, are one value
 
 
@@ -107,10 +108,10 @@ def _round_ticks(scale: Scale, length: float, horizontal: bool) -> tuple[float, 
             return ticks
         ticks = tuple(10.0 ** (i * step) if is_log else i * step for i in multiples)
         widest = max((text_width(scale.text(tick), scale.size) for tick in ticks), default=0)
-        needed = widest if horizontal else line_height("0", scale.size)
-        if len(ticks) < 2 or length * step / (high - low) >= needed + _GAP_BETWEEN_TICKS:
+        needed = widest + _GAP_ACROSS if horizontal else line_height("0", scale.size) + _GAP_DOWN
+        if len(ticks) < 2 or length * step / (high - low) >= needed:
             return ticks
-        step = _round_up(1.5 * step)
+        step = step + 1 if is_log else _round_up(1.5 * step)  # the next larger step
 
 
 def spanning(label: str, *values: ArrayLike, grid: bool = False) -> Scale:
@@ -169,8 +170,6 @@ def tick_text(value: float) -> str:
         text = f"{float(mantissa):.12g}e{int(power)}"
     elif size >= 1e6:
         text = f"{value / 1e6:.12g}M"
-    elif size >= 1e5:
-        text = f"{value / 1e3:.12g}k"
     elif size >= 1e4:
         text = f"{value:,.12g}"
     else:

@@ -1,5 +1,6 @@
 """The slopes and the cross-validated error of ridge or the lasso, against the penalty."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -10,19 +11,21 @@ from teachsel.errors import InputError
 from teachsel.plots import magnify, marks, names, scales
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
-from teachsel.plots.style import FAINT, GOOD, HELD_OUT, INK, MODEL, OTHER
+from teachsel.plots.style import FAINT, GOOD, HELD_OUT, INK, MODEL, OTHER, SMALLEST_TEXT
 from teachsel.shrinkage.model import ShrunkenModel
 from teachsel.shrinkage.path import ShrinkagePath
 
-_ERROR_HEIGHTS = (155, 225)  # pixels: the whole curve, and its magnified part
+_ERROR_HEIGHTS = (145, 235)  # pixels: the whole curve, and its magnified part
 HEIGHT = sum(_ERROR_HEIGHTS)
 
-# Close paths are told apart by a marker, which is also written before the name.
-_SYMBOLS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "v": "▼"}
-_MOST_NAMES = len(_SYMBOLS)
-_NAME_WIDTH = 150  # pixels
-_NAME_SPACING = 0.06  # of the panel's height
-_BEHIND_NAME = {"facecolor": "white", "edgecolor": "none", "pad": 0.5, "alpha": 0.85}
+# Close paths are told apart by a marker, which is also drawn beside the name.
+_MARKERS = ("o", "s", "^", "D", "v")
+_MOST_NAMES = len(_MARKERS)
+_NAME_WIDTH = 122  # pixels, as are the next four
+_MARKER_WIDTH = 6
+_LEADER_WIDTH = 12  # of the line from a name to its path
+_AXES_WIDTH = 285  # about
+_AXES_HEIGHT = 295
 _PADDING = 2  # a factor at each end of the log scale
 _MAGNIFIED_SES = 2  # the magnified panel reaches this many standard errors above the minimum
 
@@ -48,28 +51,29 @@ def slopes_panel(path: ShrinkagePath, model: ShrunkenModel) -> Panel:
     is_zero = slopes == 0
     largest = np.argsort(-np.abs(slopes), kind="stable")[:_MOST_NAMES]
     named = np.sort(largest if len(slopes) <= _MOST_NAMES else largest[~is_zero[largest]])
-    fitted = names.fit([path.problem.design.column_names[j] for j in named], _NAME_WIDTH)
-    words = [f"{symbol} {name}" for symbol, name in zip(_SYMBOLS.values(), fitted, strict=False)]
-    # The scale leaves room for a name beside the highest and the lowest path.
-    room = _NAME_SPACING * np.abs(paths).max()
-    y = scales.spanning("Standardised slope", paths + room, paths - room, slopes, 0)
+    # All the names decide the room for them, so that the paths stay still while the named change.
+    all_names = names.fit(path.problem.design.column_names, _NAME_WIDTH, 3, SMALLEST_TEXT)
+    widest = max((names.text_width(name, SMALLEST_TEXT) for name in all_names), default=0)
+    x = _with_room_at_left(_penalty_scale(path, model), widest + _MARKER_WIDTH + _LEADER_WIDTH)
+    # The scale goes a little below 0, so that a slope of 0 does not lie on the axis.
+    y = scales.spanning("Standardized slope", paths, slopes, 0, -0.01 * np.abs(paths).max())
     last = np.count_nonzero(path.penalties) - 1
 
     def draw(axes: Axes) -> None:
-        axes.axhline(0, color=FAINT, linewidth=0.8)
-        _curves(axes, penalties, np.delete(paths, named, axis=1), OTHER, 1.2)
-        _curves(axes, penalties, paths[:, named], MODEL, 1.8)
+        marks.segments(axes, penalties[last], 0, x.limits[1], 0, FAINT, linewidth=0.8)
+        marks.curves(axes, penalties, np.delete(paths, named, axis=1).T, OTHER, linewidth=1.2)
+        marks.curves(axes, penalties, paths[:, named].T, MODEL, linewidth=1.8)
         if model.penalty > 0:
             _mark_penalty(axes, model)
             here = np.full(len(slopes), model.penalty)
             marks.dots(axes, here[~is_zero], slopes[~is_zero], FAINT, markersize=4)
-            for marker, slope in zip(_SYMBOLS, slopes[named], strict=False):
+            for marker, slope in zip(_MARKERS, slopes[named], strict=False):
                 marks.dots(axes, model.penalty, slope, MODEL, marker, markersize=7)
-        _name_paths(axes, penalties[last], paths[last, named], words)
+        _name_paths(axes, penalties[last], paths[last, named], [all_names[j] for j in named])
 
     legend = (Key("largest slopes", MODEL, line="-"), Key("others", OTHER, line="-"))
     title = f"{path.problem.method.name.capitalize()} slopes"
-    return Panel("slopes", title, _penalty_scale(path, model), y, draw, legend)
+    return Panel("slopes", title, x, y, draw, legend if len(slopes) > _MOST_NAMES else ())
 
 
 def _error_panels(path: ShrinkagePath, model: ShrunkenModel) -> tuple[Panel, Panel]:
@@ -85,8 +89,7 @@ def _error_panels(path: ShrinkagePath, model: ShrunkenModel) -> tuple[Panel, Pan
         axes.plot(penalties, path.mspe, color=HELD_OUT)
         axes.axhline(high[lowest], color=GOOD, linestyle="--", linewidth=1)
         marks.star(axes, penalties[lowest], path.mspe[lowest])
-        outline = {"markersize": 10, "fillstyle": "none", "markeredgewidth": 1.8}
-        marks.dots(axes, penalties[one_se], path.mspe[one_se], GOOD, "s", **outline)
+        marks.one_se_choice(axes, penalties[one_se], path.mspe[one_se], size=10)
         if model.penalty > 0:
             _mark_penalty(axes, model)
 
@@ -94,9 +97,8 @@ def _error_panels(path: ShrinkagePath, model: ShrunkenModel) -> tuple[Panel, Pan
     y = scales.spanning("MSPE", low, high, grid=True)
     panel = Panel("error", "Cross-validated error ± 1 SE", x, y, draw)
     top = path.mspe[lowest] + _MAGNIFIED_SES * se[lowest]
-    whole, magnified = magnify.pair(panel, [low[lowest], top])
     legend = (Key("minimum", GOOD, "*"), Key("one-SE choice", GOOD, "s", hollow=True))
-    return whole, replace(magnified, legend=legend)
+    return magnify.pair(panel, [low[lowest], top], legend=legend)
 
 
 def _penalty_scale(path: ShrinkagePath, model: ShrunkenModel) -> scales.Scale:
@@ -122,22 +124,29 @@ def _mark_penalty(axes: Axes, model: ShrunkenModel) -> None:
     axes.axvline(model.penalty, color=INK, linewidth=1.2)
 
 
-def _curves(axes: Axes, x: np.ndarray, curves: np.ndarray, color: str, width: float) -> None:
-    """One artist for all the columns of `curves`. NaN separates one curve from the next."""
-    n_curves = curves.shape[1]
-    all_x = np.tile(np.append(x, np.nan), n_curves)
-    all_y = np.vstack([curves, np.full(n_curves, np.nan)]).ravel(order="F")
-    axes.plot(all_x, all_y, color=color, linewidth=width)
+def _with_room_at_left(scale: scales.Scale, pixels: float) -> scales.Scale:
+    """The log scale, made longer at its low end. The added part has no ticks."""
+    low, high = scale.limits
+    rest = _AXES_WIDTH - pixels
+    ticks = tuple(scale.labelled_ticks(rest, horizontal=True))
+    more_powers = math.log10(high / low) * pixels / rest
+    return replace(scale, limits=(low / 10**more_powers, high), ticks=ticks)
 
 
 def _name_paths(axes: Axes, penalty: float, slopes: np.ndarray, words: list[str]) -> None:
-    """Write each name above the left end of its path, or lower if the name above is in the way."""
+    """Write each name to the left of its path, or lower if the name above is in the way."""
     bottom, top = axes.get_ylim()
-    spacing = _NAME_SPACING * (top - bottom)
-    height = top
+    left, right = axes.get_xlim()
+    name_end = penalty / (right / left) ** (_LEADER_WIDTH / _AXES_WIDTH)
+    tallest = max((names.line_height(name, SMALLEST_TEXT) for name in words), default=0)
+    spacing = (top - bottom) * tallest / _AXES_HEIGHT
+    heights = slopes.copy()
+    height = top + spacing / 2
     for rank, j in enumerate(np.argsort(-slopes)):
-        room_for_the_rest = bottom + (len(slopes) - 1 - rank) * spacing
+        room_for_the_rest = bottom + (len(slopes) - rank - 0.5) * spacing
         height = max(min(slopes[j], height - spacing), room_for_the_rest)
-        marks.label(
-            axes, penalty, height, words[j], (0, 1.5), ha="left", color=MODEL, bbox=_BEHIND_NAME
-        )
+        heights[j] = height
+    marks.segments(axes, name_end, heights, penalty, slopes, FAINT, linewidth=0.7)
+    for marker, name, height in zip(_MARKERS, words, heights, strict=False):
+        marks.dots(axes, name_end, height, MODEL, marker)
+        marks.label(axes, name_end, height, name, (-5, 0), color=MODEL, size=SMALLEST_TEXT)

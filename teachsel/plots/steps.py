@@ -16,9 +16,9 @@ from teachsel.selection.narration import sentence
 from teachsel.selection.path import Path
 from teachsel.selection.subsets import Subsets
 
-HEIGHT = 355
+HEIGHT = 335
 _LAYOUT = (("moves", "sse"), ("moves", "sse magnified"))
-_HEIGHT_RATIOS = (1, 1.35)  # The lower panel has the axis label and the legend too.
+_HEIGHT_RATIOS = (1, 1.5)  # The lower panel has the axis label and the legend too.
 _AROUND_BARS = 90  # pixels for the title, the axis and the legend
 _ROW_HEIGHT = 22
 _MOST_MOVES_OF_A_STEP = 8
@@ -26,6 +26,10 @@ _MOST_MOVES_OF_A_PATH = 40
 
 _HALF_LEVEL = 0.4  # terms: half the length of the line that marks a size's best SSE
 _SIZES_AHEAD = 2  # The magnified band reaches down to the best model with this many more terms.
+_WIDEST_BAND = 0.1  # of SST. A model further away than this would leave nothing magnified.
+_ROOM = 0.1  # of the band, at each of its edges, so that the large dot is whole
+_ROOM_FOR_ONE_VALUE = 0.02  # of that value
+_SIZE_LABEL = "Number of terms"
 _SIZES_AROUND = 3  # The magnified panel shows this many sizes on each side of its middle.
 
 
@@ -104,27 +108,28 @@ def _sse_panels(fits: Sequence[Fit], best: Subsets, exact: bool) -> tuple[Panel,
     whole = Panel(
         name="sse",
         title="SSE: lower is better",
-        x=scales.whole("", 0, largest),
+        x=scales.whole(_SIZE_LABEL, 0, largest),
         y=scales.spanning("", 0, best.design.engine.sst, grid=True),
         draw=draw,
         state=tuple(fit.terms for fit in fits),
     )
 
     size = sizes[-1]
-    first = size - 1 if size >= best_sizes.max() else size  # One point alone would give no band.
-    last = size + _SIZES_AHEAD
-    whole, magnified = magnify.pair(
-        whole,
-        sse[(first <= sizes) & (sizes <= last)],
-        best_sse[(first <= best_sizes) & (best_sizes <= last)],
-    )
-    x = scales.whole("Number of terms", *_sizes_around(size, largest))
+    first = size - 1 if size >= best_sizes.max() else size
+    nearby = best_sse[(first <= best_sizes) & (best_sizes <= size + _SIZES_AHEAD)]
+    close = nearby[np.abs(nearby - sse[-1]) <= _WIDEST_BAND * best.design.engine.sst]
+    band = np.concatenate([sse[sizes == size], best_sse[best_sizes == size], close])
+    room = _ROOM * np.ptp(band) or _ROOM_FOR_ONE_VALUE * sse[-1]
     legend = (
         Key("search", MODEL, "o", "-", hollow=True),
         Key("best" if exact else "best found", GOOD, line="-"),
         Key("not best", BAD, "X"),
     )
-    return whole, replace(magnified, x=x, legend=legend)
+    whole, magnified = magnify.pair(
+        whole, max(band.min() - room, 0), band.max() + room, legend=legend
+    )
+    x = scales.whole(_SIZE_LABEL, *_sizes_around(size, largest))
+    return whole, replace(magnified, x=x)
 
 
 def _sizes_around(size: int, largest: int) -> tuple[int, int]:

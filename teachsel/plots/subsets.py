@@ -1,7 +1,5 @@
 """Best subsets: which terms each size holds, and each criterion by size."""
 
-from dataclasses import replace
-
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -12,10 +10,12 @@ from teachsel.plots.picture import WIDTH, Picture, in_rows
 from teachsel.plots.style import GOOD, GRID, MODEL
 from teachsel.selection.subsets import Subsets
 
-HEIGHT = 400
-_MARGINS = 90  # pixels of a panel's height that its title, axis and legend take
+HEIGHT = 375
+_MARGINS = 86  # pixels of a panel's height that its title, axis and legend take
 _ROW_HEIGHT = 16
-_CRITERION_HEIGHT = 210
+_NAME_WIDTH = 160
+_NAME_WIDTH_IN_WIDE_PANEL = 330
+_CRITERION_HEIGHT = 230
 _MOST_TERMS = 60
 _HALF_CELL = 0.42
 
@@ -28,20 +28,19 @@ def picture(subsets: Subsets) -> Picture:
     curve_rows = in_rows([panel.name for panel in curves], 4)
     heights = [terms_height, *[_CRITERION_HEIGHT] * len(curve_rows)]
     return Picture(
-        [_terms_panel(subsets, terms_height), *curves],
+        [_terms_panel(subsets, terms_height, _NAME_WIDTH_IN_WIDE_PANEL), *curves],
         _alt(subsets),
         size=(1160, sum(heights)),
         layout=[["terms"] * 4, *curve_rows],
         height_ratios=heights,
+        shares_x_label=False,
     )
 
 
 def one_criterion(subsets: Subsets, criterion: str) -> Picture:
     """The terms at the left, and one criterion above its magnified band at the right."""
     whole, magnified = by_size.panels(subsets, criterion)
-    terms = _terms_panel(subsets, HEIGHT, criterion)
-    magnified = replace(magnified, legend=(Key("winner", GOOD, "*"), *whole.legend))
-    whole = replace(whole, x=replace(whole.x, label=""), legend=())
+    terms = _terms_panel(subsets, HEIGHT, _NAME_WIDTH, criterion)
     return Picture(
         [terms, whole, magnified],
         _alt(subsets),
@@ -56,7 +55,9 @@ def _criteria(subsets: Subsets) -> list[str]:
     return [name for name in offered if np.isfinite(subsets.scores[name]).any()]
 
 
-def _terms_panel(subsets: Subsets, height: int, criterion: str | None = None) -> Panel:
+def _terms_panel(
+    subsets: Subsets, height: int, name_width: int, criterion: str | None = None
+) -> Panel:
     """A cell for each size and term, filled if the best model of that size has the term."""
     engine = subsets.design.engine
     sizes, leaders = np.unique([len(fit.terms) for fit in subsets.fits], return_index=True)
@@ -84,7 +85,7 @@ def _terms_panel(subsets: Subsets, height: int, criterion: str | None = None) ->
         name="terms",
         title="The best model of each size" if complete else f"The {len(shown)} most used terms",
         x=scales.whole("Number of terms", int(sizes[0]), int(sizes[-1])),
-        y=scales.rows(*names.fit_rows(subsets.design.names(shown), height - _MARGINS)),
+        y=scales.rows(*names.fit_rows(subsets.design.names(shown), height - _MARGINS, name_width)),
         draw=draw,
         legend=legend,
     )

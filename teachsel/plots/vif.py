@@ -15,7 +15,9 @@ from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import HEIGHT, WIDTH, Picture
 from teachsel.plots.style import BAD, GRID, INK, MODEL, NEGATIVE, POSITIVE, SMALLEST_TEXT
 
-_MOST_HEIGHT = 900  # pixels, as are the next five
+_MOST_HEIGHT = 900  # pixels, as are the next seven
+_MOST_WIDTH = 1900
+_WIDTH_OF_A_TERM = 42  # of the whole picture, so that the names along the foot do not touch
 _AROUND_THE_ROWS = 82  # for the title, the axis and the legend
 _X_AXIS_HEIGHT = 35
 _ROW_GAP = 2
@@ -41,6 +43,7 @@ def picture(
 ) -> Picture:
     """The `chosen` term's row is shaded. If some terms don't fit, the largest VIFs are shown."""
     table = inflation.table
+    width = WIDTH if height else max(WIDTH, _WIDTH_OF_A_TERM * len(table))
     height = height or height_for(list(table.index))
     rows_height = height - _AROUND_THE_ROWS
     # All the candidate terms decide the layout, so that it stays when an explorer drops some.
@@ -72,7 +75,7 @@ def picture(
 
     above = table.index[table["adjusted"] > threshold]
     alt = f"VIF bars and the correlation matrix. Above {threshold:g}: {listed(above) or 'none'}."
-    return Picture([bars, matrix], alt, (WIDTH, height))
+    return Picture([bars, matrix], alt, (min(width, _MOST_WIDTH), height))
 
 
 def _name_height(terms: Sequence[str]) -> float:
@@ -99,7 +102,6 @@ def _needs_numbers(terms: Sequence[str], n_rows: int, height: float) -> bool:
 def _bars_panel(
     vifs: np.ndarray, threshold: float, chosen: int | None, y: scales.Scale, label: str
 ) -> Panel:
-    rows = np.arange(len(vifs))
     longest = vifs[np.isfinite(vifs)].max(initial=threshold)
     x = scales.spanning(label, 0, _ROOM_FOR_NUMBER * longest)
     ends = np.minimum(vifs, x.limits[1])  # An infinite bar runs to the edge.
@@ -108,7 +110,7 @@ def _bars_panel(
         if chosen is not None:
             axes.axhspan(chosen - 0.5, chosen + 0.5, color=GRID, linewidth=0, zorder=0)
         colors = [BAD if vif > threshold else MODEL for vif in vifs]
-        marks.boxes(axes, 0, rows - 0.4, ends, rows + 0.4, colors)
+        marks.bars(axes, ends, colors)
         axes.axvline(threshold, color=INK, linestyle="--", linewidth=1.2)
         for row, vif in enumerate(vifs):
             if np.isinf(vif):

@@ -2,6 +2,7 @@
 
 import io
 from functools import cache
+from itertools import pairwise
 
 import pytest
 from matplotlib.figure import Figure
@@ -60,6 +61,29 @@ def test_one_panel_goes_on_the_users_axes(name):
 def test_names_are_real_text_as_typed(name):
     shown = " ".join(words(plot(name)()))
     assert "$a_$" in shown and "<b>x</b>" in shown
+
+
+def test_a_magnified_panel_alone_says_what_it_shows():
+    shown = words(plot("subsets")(panel="cp magnified"))
+    assert {"Cp: lower is better (magnified)", "Cp = p", "Number of coefficients, p"} <= set(shown)
+
+
+@pytest.mark.parametrize("name", PLOTS)
+def test_no_two_numbers_along_the_foot_touch(name):
+    figure = plot(name)()
+    figure.draw_without_rendering()
+    for axes in figure.axes:
+        boxes = [label.get_window_extent() for label in axes.get_xticklabels()]
+        assert not any(left.overlaps(right) for left, right in pairwise(boxes))
+
+
+def test_ticks_follow_the_users_limits_and_size():
+    figure = plot("vif")(panel="vif")
+    (axes,) = figure.axes
+    axes.set_xlim(0, 10)
+    assert list(axes.get_xticks()) == [0, 2, 4, 6, 8, 10]
+    figure.set_size_inches(1, 3)
+    assert list(axes.get_xticks()) == [0, 10]
 
 
 def test_a_wrong_panel_or_axes_is_refused():

@@ -49,8 +49,8 @@ def test_truth(n, signal, search):
     assert distance[:, 1] == approx(result.distances["twice_kl"].to_numpy())
     assert inside(panel(figure, "distance"), distance)
     assert inside(panel(figure, "distance magnified"), distance[distance[:, 1].argmin()])
-    bars = corners(panel(figure, "choices"))
-    assert (bars[:3, 1, 0] - bars[:3, 0, 0]) == approx(result.table.loc["aic"].to_numpy())
+    aic = np.array([part.get_paths()[0].vertices for part in panel(figure, "choices").collections])
+    assert aic[:, 1, 0] - aic[:, 0, 0] == approx(result.table.loc["aic"].to_numpy())
     assert search in panel(figure, "choices").get_title()
 
 

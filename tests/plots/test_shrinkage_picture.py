@@ -16,7 +16,7 @@ def test_the_path_shows_every_slope_and_both_choices():
     slopes = panel(figure, "slopes")
     heights = np.concatenate([line.get_ydata() for line in slopes.lines])
     assert np.isin(path.standardized, heights).all()
-    assert set(path.best("minimum").terms) <= {name[2:] for name in words(slopes)}
+    assert set(path.best("minimum").terms) <= set(words(slopes))
     assert slopes.get_xscale() == "log"
     for rule, marker in (("minimum", "*"), ("one_se", "s")):
         penalty = path.best(rule).penalty

@@ -28,7 +28,8 @@ def picture(result: Collinearity) -> Picture:
         _errors("prediction", "Error in a prediction", errors[:, :, 2], reach),
     ]
     alt = f"Slopes and errors of prediction, with and without correlation. {result.finding}"
-    return Picture(panels, alt, (WIDTH, HEIGHT), [["slopes", "b1"], ["slopes", "prediction"]])
+    layout = [["slopes", "b1"], ["slopes", "prediction"]]
+    return Picture(panels, alt, (WIDTH, HEIGHT), layout, height_ratios=(1, 1.1))
 
 
 def _slopes(outcomes: np.ndarray, reach: int) -> Panel:

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from teachsel.plots import marks, scales
+from teachsel.plots.marks import HALF_BAR
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
 from teachsel.plots.scales import Scale
@@ -19,7 +20,6 @@ HEIGHT = 380
 _X = Scale("x", (-0.03, 1.03), ticks=(0, 0.5, 1))
 _TRUTH = Key("True curve", GOOD, line="--")
 _PARTS = {"noise": ("Noise", OTHER), "bias2": ("Bias²", BAD), "variance": ("Variance", MODEL_LIGHT)}
-_HALF_BAR = 0.4  # in degrees
 _HEADROOM = 1.3  # the error axis reaches this many times the error of degree 0
 _ARROW = [(0, -1), (0, 1), (-0.5, 0.3), (0, 1), (0.5, 0.3), (0, 1)]
 _ARROW_HEIGHT = 0.96  # of the error axis: where an error that is past its top is marked
@@ -34,6 +34,7 @@ def picture(result: "Flexibility") -> Picture:
         f"{one.alt} {many.alt}",
         (WIDTH, 2 * HEIGHT),
         [*one.grid, *many.grid],
+        shares_x_label=False,
     )
 
 
@@ -54,16 +55,19 @@ def many_samples(result: "Flexibility") -> Picture:
 
 
 def _fit(result: "Flexibility") -> Panel:
+    is_few = len(result.x) < _MANY_POINTS
+    color = MODEL if is_few else MODEL_LIGHT  # Many dark dots would hide the curve.
+
     def draw(axes: Axes) -> None:
         marks.dots(axes, result.held_out_x, result.held_out_y, HELD_OUT, "^", markersize=4.5)
-        axes.plot(result.curve_x, result.true_curve, color=GOOD, linestyle="--")
+        axes.plot(result.curve_x, result.true_curve, color=GOOD, linestyle="--", zorder=3)
         shown = marks.thinned(np.arange(len(result.x)))
-        size = 6.5 if len(shown) < _MANY_POINTS else 3.5
-        marks.dots(axes, result.x[shown], result.y[shown], MODEL, markersize=size)
+        size = 6.5 if is_few else 4
+        marks.dots(axes, result.x[shown], result.y[shown], color, markersize=size)
         axes.plot(result.curve_x, result.curves[0], color=MODEL)
 
     legend = (
-        Key("Training", MODEL, "o"),
+        Key("Training", color, "o"),
         Key("Held out", HELD_OUT, "^"),
         Key("Fitted curve", MODEL, line="-"),
         _TRUTH,
@@ -74,10 +78,7 @@ def _fit(result: "Flexibility") -> Panel:
 def _fits(result: "Flexibility") -> Panel:
     def draw(axes: Axes) -> None:
         x = result.curve_x
-        # One line with a gap after each curve is much faster to draw than a line for each.
-        with_gaps = np.pad(result.curves, [(0, 0), (0, 1)], constant_values=np.nan)
-        all_x = np.tile(np.append(x, np.nan), len(with_gaps))
-        axes.plot(all_x, with_gaps.ravel(), color=MODEL, alpha=0.35, linewidth=0.8)
+        marks.curves(axes, x, result.curves, MODEL, alpha=0.35, linewidth=0.8)
         axes.fill_between(x, result.average_curve, result.true_curve, color=BAD, alpha=0.5, lw=0)
         axes.plot(x, result.average_curve, color=INK)
         axes.plot(x, result.true_curve, color=GOOD, linestyle="--")
@@ -122,7 +123,7 @@ def _parts(result: "Flexibility") -> Panel:
         bottom = np.zeros(len(total))
         for name, (_, color) in _PARTS.items():
             top = bottom + result.errors[name]
-            marks.boxes(axes, degrees - _HALF_BAR, bottom, degrees + _HALF_BAR, top, color)
+            marks.boxes(axes, degrees - HALF_BAR, bottom, degrees + HALF_BAR, top, color)
             bottom = top
         marks.dots(axes, degrees, result.errors["average_mspe"], HELD_OUT, "^")
         _mark_past_top(axes, total, scale)

@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 
 from teachsel import digits
 from teachsel.plots import marks, scales
+from teachsel.plots.marks import HALF_BAR
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
 from teachsel.plots.scales import Scale
@@ -28,13 +29,13 @@ def picture(result: Freedman) -> Picture:
     ]
     layout = [["same data", "coverage"], ["split", "coverage"]]
     alt = f"95% intervals after screening, on the same data and with a split. {result.finding}"
-    return Picture(panels, alt, (WIDTH, HEIGHT), layout, height_ratios=(1, 1.1))
+    return Picture(panels, alt, (WIDTH, HEIGHT), layout, height_ratios=(1, 1.2))
 
 
 def _intervals(method: str, intervals: np.ndarray, y: Scale, legend: tuple[Key, ...]) -> Panel:
     def draw(axes: Axes) -> None:
         if not len(intervals):
-            axes.text(0.5, 0.5, "No intervals", ha="center", transform=axes.transAxes)
+            marks.message(axes, "No intervals")
             return
         axes.axhline(0, color=GOOD, linewidth=1.5)
         places = np.arange(len(intervals)) + 1
@@ -57,8 +58,8 @@ def _coverage(result: Freedman) -> Panel:
     def draw(axes: Axes) -> None:
         places = np.arange(len(coverage))
         heights = np.nan_to_num(coverage)
-        marks.boxes(axes, places - 0.35, 0, places + 0.35, heights, MODEL)
-        marks.boxes(axes, places - 0.35, heights, places + 0.35, np.isfinite(coverage), BAD)
+        marks.boxes(axes, places - HALF_BAR, 0, places + HALF_BAR, heights, MODEL)
+        marks.boxes(axes, places - HALF_BAR, heights, places + HALF_BAR, np.isfinite(coverage), BAD)
         axes.axhline(LEVEL, color=INK, linestyle="--", linewidth=1.5)
         for place, share in enumerate(coverage):
             text = "No\nintervals" if np.isnan(share) else digits.percent(share)

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from teachsel.plots import marks, scales
+from teachsel.plots.marks import HALF_BAR
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
 from teachsel.plots.scales import Scale
@@ -22,7 +23,8 @@ def picture(result: Leakage) -> Picture:
     first, inside, _ = METHODS
     panels = [_skill(result), _predictions(result, first), _predictions(result, inside)]
     alt = f"The skill that three ways of validating report in each sample. {result.finding}"
-    return Picture(panels, alt, (WIDTH, HEIGHT), [["skill", first], ["skill", inside]])
+    layout = [["skill", first], ["skill", inside]]
+    return Picture(panels, alt, (WIDTH, HEIGHT), layout, height_ratios=(1, 1.1))
 
 
 def _skill(result: Leakage) -> Panel:
@@ -36,7 +38,7 @@ def _skill(result: Leakage) -> Panel:
             marks.dots(axes, place + spread, shown[:, place], color, markersize=5, alpha=0.6)
         places = np.arange(len(METHODS))
         means = skill.mean(axis=0)
-        marks.segments(axes, places - 0.35, means, places + 0.35, means, INK, linewidth=3)
+        marks.segments(axes, places - HALF_BAR, means, places + HALF_BAR, means, INK, linewidth=3)
 
     lowest = min(_USUAL_LOWEST_SKILL, math.floor(shown.min()))
     y = Scale("Skill: 1 − MSPE / variance of y", (lowest, 1), grid=True)

@@ -18,6 +18,7 @@ from teachsel.simulate.noise import Noise
 HEIGHT = 385
 ORDER = ("r2", "adj_r2", "aic", "cp", "aicc", "bic")
 _USUAL_MOST = 37  # the axis has room for this many, so that it stays still while the slider moves
+_ROOM_FOR_LEGEND = 1.45  # the axis reaches this many times the curves under the legend
 
 _FIT = {"r2": Key("R²", MODEL, line="-"), "adj_r2": Key("Adjusted R²", FAINT, line="--")}
 _ERROR = {
@@ -38,13 +39,16 @@ def picture(result: Noise, view: str = "fooled") -> Picture:
     x = scales.whole("Useless predictors", 0, most)
     lowest = min(0.0, np.floor(2 * table["adj_r2"].min()) / 2)
     fit_scale = Scale(limits=(lowest, 1.05), grid=True)
-    error_scale = scales.spanning("", 0, table[list(_ERROR)], grid=True)
+    errors = table[list(_ERROR)].to_numpy()
+    under_the_legend = errors[: most // 2].max(initial=0)
+    error_scale = scales.spanning("", 0, errors, _ROOM_FOR_LEGEND * under_the_legend, grid=True)
     fit = _curves("fit", "Fit to one sample", table, _FIT, x, fit_scale)
     error = _curves("error", "Mean squared error", table, _ERROR, x, error_scale)
     right = _criteria(result, x) if view == "criteria" else (_fooled(result),)
     layout = [["fit", right[0].name], ["error", right[-1].name]]
     alt = f"R² and the errors as useless predictors are added. {result.finding}"
-    return Picture([fit, error, *right], alt, (WIDTH, HEIGHT), layout)
+    left = [replace(panel, legend_inside=True) for panel in (fit, error)]
+    return Picture([*left, *right], alt, (WIDTH, HEIGHT), layout, height_ratios=(1, 1.15))
 
 
 def _curves(
@@ -68,16 +72,16 @@ def _criteria(result: Noise, x: Scale) -> tuple[Panel, Panel]:
         curves.draw(axes)
         marks.star(axes, kept, [table[name][useless] for name, useless in kept.items()], size=13)
 
-    panel = replace(curves, draw=draw, legend=(*curves.legend, Key("Lowest", GOOD, "*")))
-    return magnify.pair(panel, table["aic"], table["bic"].min(), table["aicc"].min())
+    panel = replace(curves, draw=draw, legend=())
+    legend = (*curves.legend, Key("Lowest", GOOD, "*"))
+    return magnify.pair(panel, table["aic"], table["bic"].min(), table["aicc"].min(), legend=legend)
 
 
 def _fooled(result: Noise) -> Panel:
     fooled = result.fooled[list(ORDER)]
 
     def draw(axes: Axes) -> None:
-        rows = np.arange(len(fooled))
-        marks.boxes(axes, 0, rows - 0.35, fooled, rows + 0.35, BAD)
+        marks.bars(axes, fooled, BAD)
         for row, share in enumerate(fooled):
             marks.label(axes, share, row, digits.percent(share))
 

@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from teachsel.plots import marks, names, scales
+from teachsel.plots.marks import HALF_BAR
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
 from teachsel.plots.scales import Scale
@@ -45,9 +46,8 @@ def _terms(shares: np.ndarray, title: str, y: Scale) -> Panel:
     """The last of `shares` is the noise column's."""
 
     def draw(axes: Axes) -> None:
-        rows = np.arange(len(shares))
         colors = [MODEL if share > shares[-1] else OTHER for share in shares[:-1]]
-        marks.boxes(axes, 0, rows - 0.35, shares, rows + 0.35, [*colors, BAD])
+        marks.bars(axes, shares, [*colors, BAD])
         axes.axvline(shares[-1], color=BAD, linestyle="--", linewidth=1.5)
 
     legend = (Key("More often than noise", MODEL, "s"), Key("Noise", BAD, line="--"))
@@ -60,7 +60,7 @@ def _models(result: Stability, terms: list[str], y: Scale) -> Panel:
 
     def draw(axes: Axes) -> None:
         places = np.arange(len(models))
-        marks.boxes(axes, places - 0.35, -0.5, places + 0.35, len(terms) - 0.5, GRID)
+        marks.boxes(axes, places - HALF_BAR, -0.5, places + HALF_BAR, len(terms) - 0.5, GRID)
         rows, columns = np.nonzero(has_term.reshape(len(terms), len(models)))
         marks.dots(axes, columns, rows, MODEL, markersize=7)
 

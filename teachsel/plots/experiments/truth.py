@@ -1,8 +1,5 @@
 """How often each criterion chooses the true model, and how well AIC estimates the distance."""
 
-from dataclasses import replace
-
-import numpy as np
 from matplotlib.axes import Axes
 
 from teachsel import digits
@@ -35,7 +32,7 @@ def picture(result: Truth) -> Picture:
     layout = [["choices", "distance"], ["choices", "distance magnified"]]
     alt = f"Each criterion's choices, and the distance from the truth by size. {result.finding}"
     panels = [_choices(result), *_distances(result)]
-    return Picture(panels, alt, (WIDTH, HEIGHT), layout, height_ratios=(2, 3.4))
+    return Picture(panels, alt, (WIDTH, HEIGHT), layout, height_ratios=(2, 3.6))
 
 
 def _choices(result: Truth) -> Panel:
@@ -44,11 +41,9 @@ def _choices(result: Truth) -> Panel:
     starts = ends - shares
 
     def draw(axes: Axes) -> None:
-        rows = np.arange(len(shares))[:, None]
-        colors = [key.color for key in _OUTCOMES.values()] * len(shares)
-        marks.boxes(
-            axes, starts, rows - 0.35, ends, rows + 0.35, colors, edgecolors="white", linewidths=1.5
-        )
+        for part, key in enumerate(_OUTCOMES.values()):
+            outline = {"edgecolors": "white", "linewidths": 1.5}
+            marks.bars(axes, ends[:, part], key.color, starts[:, part], **outline)
         for row, (too_small, right, _) in enumerate(shares):
             if right >= _ROOM_FOR_A_NUMBER:
                 text = digits.percent(right)
@@ -75,5 +70,4 @@ def _distances(result: Truth) -> tuple[Panel, Panel]:
     # The contenders start at the true size, or earlier if the signal is weak.
     estimates = distances[["twice_kl", "aic", "aicc"]]
     first = min(TRUE_SIZE, *estimates.idxmin())
-    whole, magnified = magnify.pair(panel, estimates[first:])
-    return whole, replace(magnified, legend=tuple(_CURVES.values()))
+    return magnify.pair(panel, estimates[first:], legend=tuple(_CURVES.values()))
