@@ -46,7 +46,8 @@ def measure(size: int = 30) -> Iterator[Row]:
         starts = everyone(lambda student: hub.start_server(student.name))
         yield _row(f"{size} students start their servers at once", starts)
         runs = everyone(lambda student: student.run_notebook(LESSON))
-        yield _row(f"{size} students open lesson 1 and run all of it, at once", runs)
+        again = sum(student.connections > 1 for student in students)
+        yield _row(f"They all run the whole of lesson 1 at once; {again} had to reconnect", runs)
 
         yield _row("A click, with the others idle", [student.click() for student in students])
         waits = [wait for _ in range(ROUNDS) for wait in everyone(Student.click)]

@@ -19,6 +19,7 @@ from jupyter_server.services.kernels.connection.base import (
 
 PATIENCE = 900  # seconds
 PAUSE = (2, 8)  # the least and most seconds between one student's clicks
+_ATTEMPTS = 3
 _PROTOCOL = "v1.kernel.websocket.jupyter.org"
 _CLICKABLE = ("CheckboxModel", "ToggleButtonsModel", "ButtonModel")
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -59,10 +60,10 @@ class Hub:
 class Student:
     def __init__(self, hub: Hub, name: str) -> None:
         self.name = name
+        self.connections = 0
         self._hub = hub
         self._random = random.Random(name)
         self._session = Session()
-        self._socket = websocket.WebSocket(skip_utf8_validation=True)
         self._inbox: queue.Queue[bytes] = queue.Queue()
         self._widgets: dict[str, dict] = {}  # the state of each, by its comm's ID
 
@@ -73,14 +74,7 @@ class Student:
         notebook = self._hub.request(f"{api}/contents/{path}")["content"]
         session = {"path": path, "type": "notebook", "kernel": {"name": "python3"}}
         kernel = self._hub.request(f"{api}/sessions", session)["kernel"]["id"]
-        self._socket.connect(
-            f"ws://{self._hub.address}/{api}/kernels/{kernel}/channels?session_id={self.name}",
-            header={"Authorization": f"token {self._hub.token}"},
-            subprotocols=[_PROTOCOL],
-            http_no_proxy=["127.0.0.1"],
-            timeout=PATIENCE,
-        )
-        threading.Thread(target=self._listen, daemon=True).start()
+        self._connect(f"ws://{self._hub.address}/{api}/kernels/{kernel}/channels")
         for cell in notebook["cells"]:
             if cell["cell_type"] == "code":
                 self._send("execute_request", {"code": cell["source"], "silent": False})
@@ -102,6 +96,24 @@ class Student:
             time.sleep(self._random.uniform(*PAUSE))
             waits.append(self.click())
         return waits
+
+    def _connect(self, url: str) -> None:
+        """Like the page, connect again if the server hangs up before the kernel has answered."""
+        for _ in range(_ATTEMPTS):
+            self.connections += 1
+            self._socket = websocket.create_connection(
+                f"{url}?session_id={self.name}",
+                header={"Authorization": f"token {self._hub.token}"},
+                subprotocols=[_PROTOCOL],
+                http_no_proxy=["127.0.0.1"],
+                skip_utf8_validation=True,
+                timeout=PATIENCE,
+            )
+            threading.Thread(target=self._listen, daemon=True).start()
+            with suppress(ConnectionError):
+                self._send("kernel_info_request", {})
+                return
+        raise ConnectionError(f"The kernel of {self.name} never answered.")
 
     def _listen(self) -> None:
         """Read all the time, since the server drops a socket that doesn't answer its pings."""
@@ -136,7 +148,7 @@ class Student:
         while True:
             received = self._inbox.get(timeout=PATIENCE)
             if not received:
-                raise RuntimeError(f"The server of {self.name} closed the connection.")
+                raise ConnectionError(f"The server of {self.name} closed the connection.")
             _, parts = deserialize_msg_from_ws_v1(received)
             header, parent, _, reply = map(json.loads, parts[:4])
             buffers = parts[4:]

@@ -36,11 +36,9 @@ def update(folder: Path, source: Path) -> Changes:
     record = _read_record(_FIRST_RECORD) | _read_record(folder / RECORD)
     latest = {name: fingerprint(source, name) for name in _names(source)}
     # A file that is in neither the record nor the course is the student's own.
-    present = {
-        name: fingerprint(folder, name)
-        for name in _names(folder)
-        if name in record or name in latest
-    }
+    names = sorted(latest.keys() | (record.keys() & _names(folder)))
+    # Ask the disk about each name: on Windows and macOS, Lab1.ipynb is also lab1.ipynb.
+    present = {name: fingerprint(folder, name) for name in names if (folder / name).exists()}
     changes = Changes()
 
     for name, found in present.items():

@@ -127,6 +127,16 @@ def test_deleted_files_come_back_and_added_or_damaged_ones_stay(install):
     assert (COURSE / LAB).read_text().endswith("my ans")
 
 
+def test_work_that_a_listing_of_the_folder_misses_is_kept(install):
+    name = "lessons/more/1.ipynb"
+    install(1, [name])
+    save(name, "!")
+    moved = (COURSE / "lessons/more").rename("elsewhere").resolve()
+    (COURSE / "lessons/more").symlink_to(moved)
+    install(2, [name])
+    assert text(name) == f"{name} 1!"
+
+
 def test_a_copy_made_by_the_first_release_is_recognised(install):
     (COURSE / "lessons").mkdir(parents=True)
     shutil.copy(FIRST_RELEASE, COURSE / start.FIRST_PAGE)
