@@ -349,9 +349,14 @@ class Model(Estimates):
         """
         data = self.design.data
         columns = set(map(str, data.columns))
-        # In brackets, "a - b" can't remove the model's own term b.
-        codes = [quote(term) if term in columns else f"({term})" for term in as_names(terms)]
+        codes = [quote(term) if term in columns else term for term in as_names(terms)]
         design = Design(" + ".join([self.formula, *codes]), data, self.design.notes)
+        removed = [name for name in self.terms if name not in design.engine.names]
+        if removed:
+            raise InputError(
+                f"The minus would remove {listed(removed)} from the model. To remove a term, use "
+                ".drop(...). To subtract one column from another, write I(a - b)."
+            )
         return Model(design, design.engine.full)
 
     def drop(self, *terms: str) -> "Model":

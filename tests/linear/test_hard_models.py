@@ -80,6 +80,10 @@ def test_the_column_that_costs_most_rows_is_named_first():
     assert note == "4 of 30 rows are dropped for missing values in z (3 rows) and x (1 row)."
 
 
+def test_an_interaction_keeps_its_name_when_its_margin_is_added():
+    assert set(ts.fit("y ~ z:x", MIXED).add("x", "x:z").terms) == {"x", "z:x"}
+
+
 def test_missing_values_in_new_rows():
     small, large = ts.fit("y ~ x", MIXED), ts.fit("y ~ x + z", MIXED)
     assert large.predict(GAPPY).isna().tolist() == GAPPY["z"].isna().tolist()

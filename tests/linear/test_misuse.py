@@ -59,6 +59,7 @@ def test_options(function, options, message):
         (lambda: ts.f_test(SMALL, ts.fit("y ~ z + k", MIXED)), "not nested"),
         (lambda: SMALL.add(MIXED["z"]), "by their names"),
         (lambda: SMALL.add("z - x"), r"write I\(a - b\)"),
+        (lambda: SMALL.add("- 1"), "no intercept"),
         (lambda: FULL.drop("z").drop("z"), "Can't drop z"),
         (lambda: SUBSETS.best("mspe"), "pass test="),
         (lambda: SUBSETS.model(9), "from 0 to 4"),
