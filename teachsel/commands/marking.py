@@ -38,7 +38,6 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
         "--gradebook", type=Path, metavar="CSV", help="a Canvas or Moodle export, or a class list"
     )
     grade.add_argument("--column", help="the gradebook's column for this lab, or part of its name")
-    grade.add_argument("--encoding", help="of any CSV file that is not in UTF-8, such as cp1252")
     grade.set_defaults(run=_grade)
 
 
@@ -53,6 +52,5 @@ def _grade(args: argparse.Namespace) -> None:
     from teachsel.marking.grade import grade
 
     sources = expanded(args.submissions)
-    report = grade(args.master, sources, args.output, args.gradebook, args.column, args.encoding)
-    for line in report:
+    for line in grade(args.master, sources, args.output, args.gradebook, args.column):
         say(line)

@@ -2,8 +2,9 @@
 
 import base64
 import json
+import re
 import zlib
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from teachsel.errors import listed
 from teachsel.labs.answers import Question, shown
@@ -11,13 +12,20 @@ from teachsel.labs.lab import LONGEST_ECHO, Lab
 from teachsel.labs.receipt import BAD, GOOD, WAITING
 
 PRACTICE_ID = "practice"
-RUBRIC = "Marking:"  # in a model answer, the text from here on is for the marker alone
+# In a model answer, the text from here on is for the marker alone.
+_RUBRIC = re.compile(r"[*_#(\[]*\b(marking|rubric|mark(ing)? scheme)[*_ ]*:.*", re.I | re.DOTALL)
 
 
 def pack(questions: dict[str, Question]) -> str:
-    """The answers as text that can't be read by accident. It is no secret."""
-    data = json.dumps({name: asdict(question) for name, question in questions.items()})
-    return base64.b64encode(zlib.compress(data.encode())).decode()
+    """The answers, without rubrics, as text that can't be read by accident. It is no secret."""
+    key = {name: asdict(_without_rubric(question)) for name, question in questions.items()}
+    return base64.b64encode(zlib.compress(json.dumps(key).encode())).decode()
+
+
+def _without_rubric(question: Question) -> Question:
+    if not question.by_hand:
+        return question
+    return replace(question, answer=_RUBRIC.sub("", shown(question.answer)).strip())
 
 
 class Practice(Lab):
@@ -40,7 +48,7 @@ class Practice(Lab):
     def _confirmation(self, name: str, question: Question) -> str:
         key = self._key[name]
         if key.by_hand:
-            model_answer = shown(key.answer).partition(RUBRIC)[0].strip()
+            model_answer = _without_rubric(key).answer  # a copy made by version 0.1 has the rubric
             return f"{GOOD} {name}: compare yours with this answer. {model_answer}"
         given = shown(question.answer)[:LONGEST_ECHO]
         verdict = key.judge(question.answer)

@@ -4,13 +4,12 @@ from collections import Counter
 
 from teachsel.marking.gradebook import Gradebook
 from teachsel.marking.judging import MASTER_FAILED
-from teachsel.marking.rows import DUPLICATE, FILE_MISSING, REPLACED, Row
-from teachsel.marking.spreadsheet import to_number
+from teachsel.marking.rows import DUPLICATE, FILE_MISSING, REPLACED, TYPED_IN_UPLOAD, Row
+from teachsel.marking.spreadsheet import to_cell, to_number
 from teachsel.marking.submissions import MARKED, digest
 
 SET_ASIDE = "Set aside by the instructor."
 TO_MARK = "To mark by hand:"
-TYPED_IN_UPLOAD = "typed in gradebook.csv"
 
 
 def decide(rows: list[Row], points: dict[str, float], gradebook: Gradebook | None) -> None:
@@ -44,6 +43,11 @@ def decide(rows: list[Row], points: dict[str, float], gradebook: Gradebook | Non
             row.total = None
 
 
+def needs_attention(row: Row) -> bool:
+    """Whether a row is held by more than the usual wait for its written answers to be read."""
+    return any(not reason.startswith((TO_MARK, SET_ASIDE)) for reason in row.held)
+
+
 def _sharing_a_student(rows: list[Row]) -> list[Row]:
     counts = Counter(row.gradebook_key for row in rows)
     return [row for row in rows if row.gradebook_key and counts[row.gradebook_key] > 1]
@@ -62,8 +66,10 @@ def _renew_release(row: Row, doubts: list[str]) -> bool:
     shown = row.stamp.pop("doubts", "").split("+")
     if codes:
         row.stamp["doubts"] = "+".join(codes)
-    is_released = row.release == "yes" and bool(codes) and set(codes) <= set(shown)
-    if row.release == "yes" and not is_released:
+    if row.release != "yes":
+        return False
+    is_released = bool(codes) and set(codes) <= set(shown)
+    if not is_released:
         row.release = ""
     return is_released
 
@@ -77,21 +83,30 @@ def _doubts(row: Row, points: dict[str, float]) -> list[str]:
         # The master's error may quote a solution, and students read these reasons.
         note = "" if row.status == MASTER_FAILED else row.note
         doubts.append(f"{row.status[0].upper()}{row.status[1:]}. {note}".strip())
-    if row.judgement and not has_total:
-        doubts += row.judgement.doubts
+    if not has_total:
+        doubts += row.doubts
     if row.stamp.get("changed"):
         doubts.append("The student's work has changed since it was first marked.")
     for name, most in points.items():
         if not 0 <= (to_number(row.cell(name)) or 0) <= most:
             doubts.append(f"{name} has {row.cell(name).strip()} out of {most:g}.")
-    most = round(sum(points.values()), 2)
-    if row.total is not None and not 0 <= row.total <= most:
-        doubts.append(f"The total is {row.total:g} out of {most:g}.")
+    return doubts + _total_doubts(row, out_of=round(sum(points.values()), 2))
+
+
+def _total_doubts(row: Row, out_of: float) -> list[str]:
+    doubts = []
+    if row.total is not None and not 0 <= row.total <= out_of:
+        doubts.append(f"The total is {row.total:g} out of {out_of:g}.")
+    when_typed = row.stamp.pop("out_of", to_cell(out_of))
+    if "total" in row.typed:
+        row.stamp["out_of"] = when_typed
+        if when_typed != to_cell(out_of):
+            doubts.append(f"The total was typed out of {when_typed}, not out of {out_of:g}.")
     return doubts
 
 
 def _gradebook_doubts(row: Row, gradebook: Gradebook) -> list[str]:
-    row.gradebook_key, doubt = gradebook.find(row.file, row.id, row.cell("gradebook id"))
+    row.gradebook_key, doubt = gradebook.find(row)
     row.in_gradebook = gradebook.score(row.gradebook_key)
     if row.total is None:
         return []

@@ -62,9 +62,7 @@ def judge(master: Master, submission: Submission) -> Judgement:
         return Judgement(submission, MASTER_FAILED, str(error))
 
     doubts = _doubts(submission, marks)
-    lost = [name for name, mark in marks.items() if mark.given is None and mark.points is None]
-    lost = [name for name in lost if name not in submission.figures]
-    not_run = [name for name in marks if name in lost or name in submission.drafts]
+    not_run = [name for name, mark in marks.items() if _was_not_run(name, mark, submission)]
     if not_run:
         note = f"Not run, or stopped by an error: {', '.join(not_run)}."
         return Judgement(submission, INCOMPLETE, note, marks, doubts)
@@ -85,6 +83,11 @@ def _mark(name: str, question: Question, submission: Submission) -> Mark:
         return Mark(question, given, None)
     verdict = question.judge(given)
     return Mark(question, given, question.points if verdict.right else 0, verdict.advice)
+
+
+def _was_not_run(name: str, mark: Mark, submission: Submission) -> bool:
+    has_no_output = mark.given is None and name not in submission.figures
+    return name in submission.drafts or (has_no_output and mark.points is None)
 
 
 def _follow_through(master: Master, student_id: str, marks: dict[str, Mark]) -> None:

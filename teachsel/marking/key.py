@@ -14,7 +14,8 @@ import teachsel
 from teachsel.errors import InputError
 from teachsel.labs.answers import Answer, Question
 from teachsel.labs.lab import Lab
-from teachsel.linear.result import Result
+from teachsel.linear.model import Model
+from teachsel.linear.result import Plottable
 
 T = TypeVar("T")
 
@@ -117,20 +118,24 @@ def as_in_a_kernel(folder: str) -> Iterator[None]:
 @contextlib.contextmanager
 def pictures_off() -> Iterator[None]:
     """Explorers and teachsel's plots do nothing. They take far longer than the answers do."""
-    with contextlib.ExitStack() as stack:
-        for name in ("explore", "scatter"):
-            # patch.object would import the real one, only to put it back afterwards.
-            if name not in vars(teachsel):
-                stack.callback(vars(teachsel).pop, name, None)
-                vars(teachsel)[name] = None
-            stack.enter_context(patch.object(teachsel, name, _Nothing()))
-        for kind in _subclasses(Result):
-            for name in [name for name in vars(kind) if name.startswith("plot")]:
-                stack.enter_context(patch.object(kind, name, _Nothing()))
+    with (
+        _switched_off("explore"),
+        _switched_off("scatter"),
+        patch.object(Plottable, "plot", _Nothing()),
+        patch.object(Model, "plot_added_variables", _Nothing()),
+    ):
         yield
 
 
-def _subclasses(kind: type[Result]) -> Iterator[type[Result]]:
-    yield kind
-    for subclass in kind.__subclasses__():
-        yield from _subclasses(subclass)
+@contextlib.contextmanager
+def _switched_off(name: str) -> Iterator[None]:
+    """Replace one of teachsel's names. patch.object would first import the real one, slowly."""
+    names = vars(teachsel)
+    real = names.get(name)
+    names[name] = _Nothing()
+    try:
+        yield
+    finally:
+        del names[name]
+        if real:
+            names[name] = real

@@ -10,6 +10,8 @@ from difflib import get_close_matches
 from teachsel.errors import InputError
 
 BLANK = "...  # your code here"
+_WRITTEN_CALL = re.compile(r"""\blab\.written\(\s*["'](Q\w+)["'],\s*(\w+)""")
+_FIGURE_CALL = re.compile(r"""\blab\.figure\(\s*["'](Q\w+)["'],[^,]+,\s*(\w+)""")
 _MARKER = re.compile(
     r"(?P<indent>\s*)#+\s*(?P<edge>BEGIN|END)\s+(?P<kind>SOLUTION|MARKING)[\s#]*", re.IGNORECASE
 )
@@ -54,6 +56,11 @@ def without_solutions(source: str, code: bool = True, needed: Sequence[str] = ()
         elif code and part.kind == "SOLUTION":
             lines.append(_blank(part, visible, needed))
     return "\n".join(lines).strip("\n")
+
+
+def essay_variables(source: str) -> dict[str, str]:
+    """The variable that holds the text of each written answer in a cell, by question."""
+    return dict(_WRITTEN_CALL.findall(source) + _FIGURE_CALL.findall(source))
 
 
 def _split(source: str) -> list[str | _Block]:
@@ -118,7 +125,7 @@ def _blank(block: _Block, visible: str, needed: Sequence[str]) -> str:
         return name in needed or bool(re.search(rf"(?<![\w.\"']){name}\b(?!\s*=[^=])", visible))
 
     blanks = {}
-    for node in nodes:
+    for node in sorted(nodes, key=lambda node: getattr(node, "lineno", 0)):
         if isinstance(node, ast.FunctionDef) and is_used(node.name):
             blanks[node.name] = f"def {node.name}({ast.unparse(node.args)}):\n    return {BLANK}"
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and is_used(node.id):
@@ -127,6 +134,6 @@ def _blank(block: _Block, visible: str, needed: Sequence[str]) -> str:
 
 
 def _assignment(name: str, visible: str) -> str:
-    if re.search(rf"\.(written\(|figure\([^,]+,)[^,]+,\s*{name}\b", visible):
+    if name in essay_variables(visible).values():
         return f'# Write between the quotes, on as many lines as you like.\n{name} = r"""\n\n"""'
     return f"{name} = {BLANK}"

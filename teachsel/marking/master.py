@@ -4,6 +4,7 @@ import ast
 import contextlib
 import re
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from pathlib import Path
 from types import CodeType
 
@@ -63,7 +64,7 @@ class Master:
             key = self.run(self._program, PRACTICE_ID)
         self.questions = key.questions
         self.carried = key.carried
-        self._check(ASKING.findall(code))
+        self._check(code)
 
     @property
     def points(self) -> dict[str, float]:
@@ -124,7 +125,7 @@ class Master:
             for number, statement in program:
                 try:
                     execute(statement, namespace)
-                except Exception as error:
+                except (Exception, SystemExit) as error:
                     if not keep_going:
                         raise self.fault(number, f"{type(error).__name__}: {error}") from error
         return lab
@@ -133,9 +134,12 @@ class Master:
         """The error for something wrong in one cell."""
         return InputError(f"{self.path}, cell {cell_number}: {problem}")
 
-    def _check(self, asked: list[str]) -> None:
+    def _check(self, code: str) -> None:
+        if re.search(r"(?m)^\s*lab\.carry_forward\(", code):
+            raise InputError(f"{self.path}: keep the result, as in x = lab.carry_forward(x).")
         if not self.questions:
             raise InputError(f'{self.path} asks nothing. Add a line such as lab.number("Q1", x).')
+        asked = ASKING.findall(code)
         again = self.answers(PRACTICE_ID)
         for name in [*asked, *self.questions]:
             if asked.count(name) > 1:
@@ -144,6 +148,8 @@ class Master:
                 problem = "is never reached"
             elif not re.fullmatch(r"Q\w+", name):
                 problem = "needs another name, such as Q1 or Q2b"
+            elif not isinstance(again[name].points, Real) or again[name].points < 0:
+                problem = "needs a number of points, such as points=2"
             elif not again[name].judge(self.questions[name].answer).right:
                 problem = "changes from run to run. Draw with lab.sample, lab.noise or lab.shuffle"
             else:

@@ -3,82 +3,76 @@
 from collections import Counter, defaultdict
 
 from teachsel.marking.batch import may_share_sender, sender
-from teachsel.marking.judging import Judgement
-from teachsel.marking.rows import DUPLICATE, REPLACED, Cells, Row, id_stamp
-from teachsel.marking.spreadsheet import to_cell, to_number
-from teachsel.marking.submissions import INCOMPLETE, MARKED, Submission, digest
+from teachsel.marking.rows import DUPLICATE, REPLACED, Cells, Row
+from teachsel.marking.spreadsheet import to_number
+from teachsel.marking.submissions import INCOMPLETE, MARKED
 
 
-def updated(earlier: list[Row], judgements: list[Judgement], lab: str) -> list[Row]:
-    """The rows, with each judgement in its student's row or in a new one at the end."""
-    rows = earlier.copy()
-    for judgement, row in zip(judgements, _find_rows(earlier, judgements, lab), strict=True):
-        if row is None:
-            row = Row()
-            rows.append(row)
-        _fill(row, judgement, lab)
-    rows = _without_spare_rows(rows)
+def updated(in_sheet: list[Row], deleted: list[Row], from_files: list[Row]) -> list[Row]:
+    """The sheet's rows, each brought up to date from its student's file, and then the new ones.
+
+    A row that was `deleted` from the sheet comes back if its file is still in the record.
+    """
+    deleted = [row for row in deleted if not row.added_by_hand]
+    new = _update_matches(in_sheet + deleted, from_files)
+    restored = [row for row in deleted if row.judgement]
+    rows = _without_spare_rows(in_sheet + restored + new)
     _flag_duplicates(rows)
     return rows
 
 
-def _find_rows(rows: list[Row], judgements: list[Judgement], lab: str) -> list[Row | None]:
-    """Each judgement's earlier row. The surest matches are made first."""
-    free = defaultdict(list)
+def _update_matches(rows: list[Row], from_files: list[Row]) -> list[Row]:
+    """Match each file to at most one row, the surest first. Returns the files left over."""
+    by_id = defaultdict(list)
     for row in rows:
-        free[row.stamp.get("id", "")].append(row)
-    found: list[Row | None] = [None] * len(judgements)
-    for test in (_same_file, _same_answers, _same_student, _same_origin):
-        for position, judgement in enumerate(judgements):
-            if found[position]:
-                continue
-            new = judgement.submission
+        by_id[row.stamp.get("id", "")].append(row)
+    for is_match in (_same_file, _same_answers, _same_student, _same_origin):
+        left_over = []
+        for new in from_files:
             # One name may serve two students, so it alone decides only for a row with no ID.
-            candidates = free["" if test is _same_origin else id_stamp(lab, new.id)]
-            match = next((i for i, row in enumerate(candidates) if test(row, new, lab)), None)
-            if match is not None:
-                found[position] = candidates.pop(match)
-    return found
+            candidates = by_id["" if is_match is _same_origin else new.stamp["id"]]
+            matches = [row for row in candidates if not row.judgement and is_match(row, new)]
+            if matches:
+                _update(matches[0], new)
+            else:
+                left_over.append(new)
+        from_files = left_over
+    return from_files
 
 
-def _same_file(row: Row, new: Submission, lab: str) -> bool:
-    return row.stamp.get("file") == digest(lab, new.file)
+def _same_file(row: Row, new: Row) -> bool:
+    return row.stamp.get("file") == new.stamp["file"]
 
 
-def _same_answers(row: Row, new: Submission, lab: str) -> bool:
-    return _same_student(row, new, lab) and row.has_answers_of(new)
+def _same_answers(row: Row, new: Row) -> bool:
+    return _same_student(row, new) and row.has_answers_of(new)
 
 
-def _same_student(row: Row, new: Submission, lab: str) -> bool:
+def _same_student(row: Row, new: Row) -> bool:
     return bool(new.id) and may_share_sender(row.file, new.file)
 
 
-def _same_origin(row: Row, new: Submission, lab: str) -> bool:
+def _same_origin(row: Row, new: Row) -> bool:
     """Whether a file has the name of the row's file, or the LMS says that one person sent both."""
     same_sender = sender(new.file) != "" and sender(new.file) == sender(row.file)
-    return same_sender or _same_file(row, new, lab)
+    return same_sender or _same_file(row, new)
 
 
-def _fill(row: Row, judgement: Judgement, lab: str) -> None:
-    new = judgement.submission
-    marks = judgement.marks.items()
-    automatic = {name: to_cell(mark.points) for name, mark in marks if mark.points is not None}
-    row.has_new_answers = bool(row.as_read) and not row.has_answers_of(new)
+def _update(row: Row, new: Row) -> None:
+    row.has_new_answers = not row.has_answers_of(new)
     if row.has_new_answers:
         # Only a plain improvement, from the same sender and not yet read, needs no look.
-        fell = _sum(automatic) < _sum(row.automatic)
-        from_elsewhere = row.automatic and not _same_origin(row, new, lab)
+        fell = _sum(new.automatic) < _sum(row.automatic)
+        from_elsewhere = row.automatic and not _same_origin(row, new)
         if row.typed or fell or from_elsewhere:
             row.stamp["changed"] = "yes"
-    row.stamp["file"] = digest(lab, new.file)
-    row.stamp["id"] = id_stamp(lab, new.id)
-    row.stamp["answers"] = new.fingerprint
+    row.stamp |= new.stamp
     row.file = new.file
     row.id = new.id
-    row.status = judgement.status
-    row.note = judgement.note
-    row.automatic = automatic
-    row.judgement = judgement
+    row.status = new.status
+    row.note = new.note
+    row.automatic = new.automatic
+    row.judgement = new.judgement
 
 
 def _sum(points: Cells) -> float:
@@ -106,7 +100,7 @@ def _without_spare_rows(rows: list[Row]) -> list[Row]:
 
 def _merge(spare: Row, main: Row) -> bool:
     """Move what was typed in a spare row to the main one. False if the two disagree."""
-    if spare.typed and main.judgement and not spare.has_answers_of(main.judgement.submission):
+    if spare.typed and not spare.has_answers_of(main):
         main.stamp["changed"] = "yes"
     if any(main.typed.get(name, cell) != cell for name, cell in spare.typed.items()):
         return False

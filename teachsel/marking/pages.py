@@ -9,10 +9,10 @@ from jinja2 import Environment, PackageLoader
 from markupsafe import escape
 
 from teachsel.labs.answers import shown
+from teachsel.marking.holds import needs_attention
 from teachsel.marking.judging import Mark
 from teachsel.marking.master import Master
 from teachsel.marking.prompts import prompts
-from teachsel.marking.report import needs_attention
 from teachsel.marking.rows import DUPLICATE, REPLACED, Row
 from teachsel.marking.spreadsheet import to_cell, to_number
 from teachsel.marking.submissions import MARKED, digest
@@ -53,7 +53,8 @@ def _tally(marks: list[Mark]) -> _Tally:
     with_points = [mark for mark in marks if mark.points]
     n_followed = sum(mark.followed is not None for mark in with_points)
     n_blank = sum(mark.given is None for mark in marks)
-    return _Tally(len(with_points) - n_followed, n_followed, n_blank, recognised.most_common(1))
+    n_right = len(with_points) - n_followed
+    return _Tally(n_right, n_followed, n_blank, recognised.most_common(1))
 
 
 def _has_fuller_page(folder: Path, row: Row) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 from teachsel.labs.answers import LONGEST, Answer
 from teachsel.labs.lab import LONGEST_ECHO, normal_id
 from teachsel.labs.receipt import FORMAT, LONGEST_FIGURE, MIME
-from teachsel.marking.markers import BLANK
+from teachsel.marking.markers import BLANK, essay_variables
 from teachsel.marking.master import ASKING
 
 _OPENED = re.compile(r"✓ (?:Opened|Lab) (?P<lab>[\w.-]+),? for ID (?P<id>\S+)\. Check the ID")
@@ -17,9 +17,6 @@ _RECORDED = re.compile(r"(?m)^✓ (Q\w+) recorded: (.*?)(?:\. If you rounded.*)?
 _LEFT_BLANK = re.compile(r"(?m)^[○✗] (Q\w+) is not (?:answered|recorded|complete)")
 _FIGURE = re.compile(r"Figure for (?P<question>Q\w+), ID (?P<id>\S+)")
 _PNG = re.compile(r"iVBORw0KGgo[A-Za-z0-9+/]*=*")  # base64 that starts with PNG's signature
-# The question, and the variable that holds its text.
-_WRITTEN_CALL = re.compile(r"""\blab\.written\(\s*["'](Q\w+)["'],\s*(\w+)""")
-_FIGURE_CALL = re.compile(r"""\blab\.figure\(\s*["'](Q\w+)["'],[^,]+,\s*(\w+)""")
 _WORD_COUNT = re.compile(r"(a figure and )?\d+ words?")
 
 
@@ -73,7 +70,7 @@ class CodeCells:
         """The text between the quotes in each written question's cell, whether run or not."""
         essays = {}
         for source in self.sources:
-            for question, variable in _WRITTEN_CALL.findall(source) + _FIGURE_CALL.findall(source):
+            for question, variable in essay_variables(source).items():
                 quoted = rf"(?ms)^ *{variable} *= *[rRfF]?(\"\"\"|'''|\"|')(.*?)\1"
                 essay = re.search(quoted, source[: 2 * LONGEST])
                 if essay and essay[2].strip():

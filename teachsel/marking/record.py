@@ -1,4 +1,4 @@
-"""record.json: the answers that each student has handed in, and the gradebook's latest export."""
+"""record.json: the answers that each student has handed in, the last sheet and the last export."""
 
 import json
 from collections import defaultdict
@@ -8,6 +8,7 @@ from pathlib import Path
 from teachsel.errors import InputError
 from teachsel.marking.batch import may_share_sender, sender
 from teachsel.marking.gradebook import Export
+from teachsel.marking.rows import Cells
 from teachsel.marking.spreadsheet import replace_file
 from teachsel.marking.submissions import Submission, digest
 
@@ -22,6 +23,7 @@ class ClassRecord:
         self.lab = lab
         self.current: list[Submission] = []
         self.replaced: list[Submission] = []
+        self.sheet: list[Cells] = []  # marks.csv, as marking last wrote it
         self.export: Export | None = None
         if path.exists():
             self._load()
@@ -62,6 +64,7 @@ class ClassRecord:
             "lab": self.lab,
             "current": [asdict(submission) for submission in self.current],
             "replaced": [asdict(submission) for submission in self.replaced],
+            "sheet": self.sheet,
             "export": asdict(self.export) if self.export else None,
         }
         replace_file(self.path, json.dumps(stored).encode())
@@ -78,6 +81,7 @@ class ClassRecord:
                 )
             self.current = [Submission(**fields) for fields in stored["current"]]
             self.replaced = [Submission(**fields) for fields in stored["replaced"]]
+            self.sheet = stored["sheet"]
             self.export = Export(**stored["export"]) if stored["export"] else None
         except (json.JSONDecodeError, UnicodeError, KeyError, TypeError) as error:
             raise InputError(

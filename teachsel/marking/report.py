@@ -1,7 +1,7 @@
 """What the command says: what has changed, and what is held."""
 
 from teachsel.errors import listed
-from teachsel.marking.holds import SET_ASIDE, TO_MARK
+from teachsel.marking.holds import TO_MARK, needs_attention
 from teachsel.marking.rows import Row
 from teachsel.marking.spreadsheet import to_cell, to_number
 from teachsel.marking.submissions import MARKED
@@ -42,18 +42,14 @@ def state(rows: list[Row]) -> list[str]:
     return lines
 
 
-def needs_attention(row: Row) -> bool:
-    """Whether a row is held by more than the usual wait for its written answers to be read."""
-    return any(not reason.startswith((TO_MARK, SET_ASIDE)) for reason in row.held)
-
-
 def _change(row: Row) -> str:
     before = row.as_read
     parts = []
     if row.has_new_answers:
         parts.append(f"new answers in {row.file}")
-    if to_number(before["total"]) != row.total:
-        parts.append(f"total {before['total'] or 'none'} -> {to_cell(row.total) or 'none'}")
+    total_before = to_number(before["total"])
+    if total_before != row.total:
+        parts.append(f"total {to_cell(total_before) or 'none'} -> {to_cell(row.total) or 'none'}")
     if "held because" in before and bool(before["held because"]) != bool(row.held):
         parts.append("now held" if row.held else "now final")
     return ", ".join(parts)

@@ -4,20 +4,31 @@ import codecs
 import csv
 import io
 import re
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from teachsel.data.text import decode
-from teachsel.errors import InputError
+from teachsel.errors import InputError, listed
 
 Table = list[list[str]]
+UTF_8 = "utf-8-sig"  # Excel needs the byte-order mark
+WINDOWS_1252 = "cp1252"  # what Excel saves as plain "CSV" in Western Europe and the Americas
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=\s*[=+@-].)", re.DOTALL)
 _GUARDED = re.compile(r"(^|[;\t\r\n])'(?=\s*[=+@-].)", re.DOTALL)
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)")
 
 
-def read_table(path: Path, encoding: str | None = None) -> tuple[Table, str]:
-    """A file's rows, all as long as the longest, and its separator."""
-    text = _text(path, encoding)
+class CsvFile(NamedTuple):
+    """A file's rows, all as long as the longest, and how to write them back."""
+
+    table: Table
+    separator: str
+    encoding: str
+
+
+def read_table(path: Path) -> CsvFile:
+    """Read a file in UTF-8, UTF-16 or Windows-1252, with commas, semicolons or tabs."""
+    text, encoding = _decoded(path)
     first_line = text.lstrip().partition("\n")[0]
     separator = max(",;\t", key=first_line.count)
     try:
@@ -26,11 +37,23 @@ def read_table(path: Path, encoding: str | None = None) -> tuple[Table, str]:
         raise InputError(f"{path} can't be read as a CSV file: {error}.") from error
     rows = [[_GUARDED.sub(r"\1", cell) for cell in row] for row in rows if "".join(row).strip()]
     width = max(map(len, rows), default=0)
-    return [row + [""] * (width - len(row)) for row in rows], separator
+    return CsvFile([row + [""] * (width - len(row)) for row in rows], separator, encoding)
 
 
-def write_table(path: Path, table: Table, separator: str, encoding: str = "utf-8-sig") -> None:
-    """Replace a file, and keep its last state beside it. Excel needs the byte-order mark."""
+def encoding_notes(path: Path, file: CsvFile) -> list[str]:
+    """Other Windows encodings look like Windows-1252, so a person must check the letters."""
+    if file.encoding != WINDOWS_1252:
+        return []
+    words = re.findall(r"[^\s,.]+", " ".join(cell for row in file.table for cell in row))
+    examples = listed(dict.fromkeys(word for word in words if not word.isascii()))
+    return [
+        f"{path.name} was read as Windows-1252. Check these words: {examples}. "
+        'If they are wrong, save it as "CSV UTF-8" and mark again.'
+    ]
+
+
+def write_table(path: Path, table: Table, separator: str, encoding: str) -> None:
+    """Replace a file, and keep its last state beside it."""
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows(map(as_text, row) for row in table)
     content = text.getvalue().encode(encoding, errors="replace")
@@ -82,17 +105,18 @@ def to_cell(points: float | None, comma: bool = False, decimals: int = 2) -> str
     return text.replace(".", ",") if comma else text
 
 
-def _text(path: Path, encoding: str | None) -> str:
-    """The file is written back, so its encoding is never guessed: a wrong guess would garble it."""
+def _decoded(path: Path) -> tuple[str, str]:
+    """The text, and an encoding that writes it back unharmed.
+
+    Text that we take for Windows-1252 may be in another encoding. It keeps its bytes, and so its
+    letters, only if it is written back as Windows-1252.
+    """
     raw = path.read_bytes()
     is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return decode(raw, "utf-16" if is_utf16 else "utf-8")
-    except InputError:
-        if encoding:
-            return decode(raw, encoding)
+    with suppress(UnicodeError):
+        return raw.decode("utf-16" if is_utf16 else UTF_8), UTF_8
+    with suppress(UnicodeError):
+        return raw.decode(WINDOWS_1252), WINDOWS_1252
     raise InputError(
-        f'{path} is not saved as UTF-8. In your spreadsheet, save it as "CSV UTF-8". Or name its '
-        "encoding: --encoding cp1252 for Western Europe and the Americas, cp1250 for Central "
-        "Europe. Nothing was changed."
+        f'{path} is in an unknown encoding. Save it as "CSV UTF-8". Nothing was changed.'
     )

@@ -14,6 +14,7 @@ from teachsel.marking.receipts import CodeCells, Record
 LARGEST_MB = 50
 MARKED = "marked"
 INCOMPLETE = "incomplete"
+ANOTHER_LAB = "another lab"
 _OPENING = re.compile(
     r"""(?m)^lab *= *(Lab|Practice)\(\s*["']([\w.-]+)["']"""
     r"""(?:\s*,\s*(?:student_id *= *)?(?:"([^"\\\n]*)"|'([^'\\\n]*)'|(\d+))\s*[,)])?"""
@@ -73,7 +74,7 @@ def _read_cells(file: str, cells: CodeCells, lab: str) -> Submission:
     labs = [record.lab for record in records] or [name for _, name, *_ in openings]
     if lab not in labs:
         found = f"This is the lab {str(labs[0])[:60]}." if labs else "This notebook is not a lab."
-        return Submission(file, "", "another lab", found)
+        return Submission(file, "", ANOTHER_LAB, found)
 
     records = [record for record in records if record.lab == lab]
     typed_ids = [

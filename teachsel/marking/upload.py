@@ -6,8 +6,7 @@ from typing import TypedDict
 
 from teachsel.errors import InputError
 from teachsel.marking.gradebook import Gradebook
-from teachsel.marking.holds import TYPED_IN_UPLOAD
-from teachsel.marking.rows import Row
+from teachsel.marking.rows import GRADEBOOK_ID, TYPED_IN_UPLOAD, Row
 from teachsel.marking.spreadsheet import read_table, replace_file, to_cell, to_number, write_table
 from teachsel.marking.submissions import digest
 
@@ -20,10 +19,10 @@ class _Past(TypedDict):
 class Upload:
     """The marks to upload. Knowing the earlier ones tells our scores in an export from others'."""
 
-    def __init__(self, path: Path, gradebook: Gradebook, encoding: str | None) -> None:
+    def __init__(self, path: Path, gradebook: Gradebook) -> None:
         self.path = path
         self.gradebook = gradebook
-        self._last = read_table(path, encoding)[0] if path.exists() else []
+        self._last = read_table(path).table if path.exists() else []
         self._log = path.with_suffix(".json")
         self._history: dict[str, _Past] = {}
         if self._log.exists():
@@ -38,18 +37,16 @@ class Upload:
         book = self.gradebook
         notes = []
         for key, cell in self._typed_marks().items():
-            owners = [r for r in rows if book.find(r.file, r.id, r.cell("gradebook id"))[0] == key]
+            owners = [row for row in rows if book.find(row).key == key]
+            owner = owners[0] if owners else Row(book.students[key][0], typed={GRADEBOOK_ID: key})
             if not owners:
-                owners = [Row(book.students[key][0], typed={"gradebook id": key})]
-                rows += owners
-            owners[0].typed[TYPED_IN_UPLOAD] = cell
+                rows.append(owner)
+            owner.typed[TYPED_IN_UPLOAD] = cell
             mark = to_number(cell)
             if mark is not None:
                 # With these decimals, scaling the total gives the typed mark back.
-                owners[0].typed.setdefault("total", to_cell(mark / book.scale, decimals=4))
-            notes.append(
-                f"Moved to marks.csv: {cell}, typed in gradebook.csv for {owners[0].name}."
-            )
+                owner.typed.setdefault("total", to_cell(mark / book.scale, decimals=4))
+            notes.append(f"Moved to marks.csv: {cell}, typed in gradebook.csv for {owner.name}.")
         return notes
 
     def write(self, rows: list[Row]) -> list[str]:
@@ -59,18 +56,8 @@ class Upload:
         marks = {row.gradebook_key: book.scaled(row.total or 0) for row in final}
         table = book.upload(marks)
         notes = self._keep_other_columns(table[0])
-        # Canvas compares the first heading letter by letter, so it gets no byte-order mark.
-        encoding = "utf-8" if book.is_canvas else "utf-8-sig"
-        write_table(self.path, table, book.export.separator, encoding)
-        for key in book.students:
-            past = self._past(key)
-            past["export"] = book.score(key)
-            score = to_number(past["export"])
-            if score in past["wrote"]:  # that upload has arrived, so earlier ones never will
-                del past["wrote"][: past["wrote"].index(score)]
-            if key in marks and past["wrote"][-1:] != [marks[key]]:
-                past["wrote"].append(marks[key])
-        replace_file(self._log, json.dumps(self._history).encode())
+        write_table(self.path, table, book.export.separator, book.encoding)
+        self._remember(marks)
 
         scale = f"out of {book.out_of:g} points, since the export gives no maximum"
         if to_number(book.maximum):
@@ -90,14 +77,28 @@ class Upload:
         ]
         return notes
 
+    def _remember(self, marks: dict[str, float]) -> None:
+        for key in self.gradebook.students:
+            past = self._past(key)
+            past["export"] = self.gradebook.score(key)
+            score = to_number(past["export"])
+            if score in past["wrote"]:  # that upload has arrived, so earlier ones never will
+                del past["wrote"][: past["wrote"].index(score)]
+            if key in marks and past["wrote"][-1:] != [marks[key]]:
+                past["wrote"].append(marks[key])
+        replace_file(self._log, json.dumps(self._history).encode())
+
     def _past(self, key: str) -> _Past:
         name = f"{self.gradebook.column}/{key}"
         return self._history.setdefault(name, {"wrote": [], "export": ""})
 
     def _typed_marks(self) -> dict[str, str]:
+        """The cells of the last upload that neither we nor the export filled, by student."""
+        if not self._log.exists():
+            return {}
         book = self.gradebook
         typed = {}
-        for line in self._last[1:] if self._log.exists() else []:
+        for line in self._last[1:]:
             cells = dict(zip(self._last[0], line, strict=True))
             key = book.key([cells.get(title, "") for title in book.header])
             cell = cells.get(book.column, "").strip()

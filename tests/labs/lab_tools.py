@@ -9,6 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
+from teachsel.data.text import decode
 from teachsel.labs.receipt import MIME
 from teachsel.marking.assign import student_copy
 from teachsel.marking.grade import grade
@@ -77,7 +78,7 @@ def hand_in(folder, files):
 
 
 def rows_of(path):
-    text = path.read_text("utf-8-sig")
+    text = decode(path.read_bytes())
     separator = max(",;\t", key=text.partition("\n")[0].count)
     return list(csv.DictReader(text.splitlines(keepends=True), delimiter=separator))
 

@@ -72,7 +72,11 @@ def test_a_doubtful_marker_fails_the_build(tmp_path, begin, end, kind):
         (f"{BEGIN}\ny = 5\n{END}\nx = 6\n{ASK}", "would already answer Q1"),
         (f"{QUESTION}\nif x < 0: lab.number('Q2', x)", "never reached"),
         (f"{QUESTION}\nx = lab.carry_forward(x)", "inside ### BEGIN and END MARKING"),
-        ("lab.terms('Q1', ['a'])\nlab.carry_forward(['a'])", "a number or has options"),
+        ("lab.terms('Q1', ['a'])\nx = lab.carry_forward(['a'])", "a number or has options"),
+        (f"{QUESTION}\n### BEGIN MARKING\nlab.carry_forward(x)\n### END MARKING", "the result"),
+        (QUESTION.replace(", x)", ", x, points='2')"), "needs a number of points"),
+        (QUESTION.replace(", x)", ", x, points=-2)"), "needs a number of points"),
+        (f"{QUESTION}\nraise SystemExit", "cell 2: SystemExit"),
         (f"### BEGIN MARKING\ny = 1\n### END MARKING\n{QUESTION}\nprint(y)", "code uses y"),
         (f"{QUESTION}\nlab.mistake(7, 'One less.')", "inside ### BEGIN and END MARKING"),
         (f"{BEGIN}\nx = 6\n{ASK}\n{END}", "out of the block"),
@@ -128,6 +132,12 @@ def test_a_name_that_a_later_cell_needs_gets_a_blank(tmp_path):
     copy = assign(write(tmp_path, source, "def f(n):\n    return n * model"))
     lines = nbformat.read(copy, 4).cells[2].source.splitlines()
     assert [line.split()[0] for line in lines[:-1]] == ["model", "x"]
+
+
+def test_the_blanks_are_in_the_order_of_the_solution(tmp_path):
+    source = f"{BEGIN}\nfig, ax = 1, 2\ntext = 'SECRET'\n{END}\nlab.figure('Q1', fig, text)"
+    copy = nbformat.read(assign(write(tmp_path, source)), 4)
+    assert copy.cells[2].source.startswith("fig = ...") and 'text = r"""' in copy.cells[2].source
 
 
 def test_assign_expands_a_pattern_itself(tmp_path, capsys):

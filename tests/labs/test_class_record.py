@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 from lab_tools import (
     MASTER,
+    as_bytes,
     edit,
+    hand_in,
     mark,
     mark_late,
     overview,
@@ -105,6 +107,10 @@ def test_two_rows_that_disagree_are_both_kept(tmp_path):
         rows = mark(tmp_path)
         assert (rows["old"]["Q6"], rows["new"]["Q6"]) == ("1", "3")
         assert rows["old"]["status"] == "replaced" and rows["new"]["held because"] == CHANGED
+    save_rows(tmp_path / "out" / "marks.csv", [rows["old"]])
+    assert mark(tmp_path) == rows
+    save_rows(tmp_path / "out" / "marks.csv", [rows["new"]])
+    assert list(mark(tmp_path)) == ["new"]
 
 
 @pytest.mark.parametrize(
@@ -125,15 +131,90 @@ def test_a_slip_of_the_finger_is_held_and_listed(tmp_path, typed, reason):
     assert sheet(tmp_path)["a"].items() >= (typed | {"held because": reason}).items()
 
 
-def test_a_sheet_in_an_unknown_encoding_is_never_garbled(tmp_path):
+@pytest.mark.parametrize(("comment", "encoding"), [("Très bien", "cp1252"), ("Dobře", "cp1250")])
+def test_a_sheet_in_a_windows_encoding_is_read_and_never_garbled(tmp_path, comment, encoding):
     mark(tmp_path, {"a": solved("a")})
-    edit(tmp_path, {"a": {"comment": "Dobře"}}, separator=";", encoding="cp1250")
+    edit(tmp_path, {"a": {"Q6": "2", "comment": comment}}, separator=";", encoding=encoding)
+    path = tmp_path / "out" / "marks.csv"
+    for _ in range(2):
+        assert "read as Windows-1252. Check these words" in report(tmp_path)
+        assert f";2;;9;{comment};" in path.read_text(encoding)
+    path.write_text(path.read_text(encoding), "utf-8")
+    assert "Windows-1252" not in report(tmp_path) and comment in page(tmp_path, "a")
+
+
+def test_a_sheet_that_cannot_be_in_windows_1252_is_left_alone(tmp_path):
+    mark(tmp_path, {"a": solved("a")})
+    edit(tmp_path, {"a": {"comment": "Oprav část, ať sedí"}}, encoding="cp1250")
     saved = (tmp_path / "out" / "marks.csv").read_bytes()
     with pytest.raises(InputError, match="CSV UTF-8"):
         mark(tmp_path)
     assert (tmp_path / "out" / "marks.csv").read_bytes() == saved
+
+
+@pytest.fixture
+def hand_marked(tmp_path):
+    """A class with something typed in every column, a hold, and work on paper."""
+    rows = mark(tmp_path, {name: solved(name) for name in "abc"})
+    rows["a"] |= {"Q1": "1", "Q6": "2", "adjustment": "-1", "comment": "Late"}
+    rows["b"] |= {"Q6": "3", "release": "no"}
+    rows["c"] |= {"Q6": "1"}
+    paper = dict.fromkeys(rows["a"], "") | {"file": "paper", "id": "d", "total": "5"}
+    save_rows(tmp_path / "out" / "marks.csv", [*rows.values(), paper])
+    return mark(tmp_path, {"c": solved("c", Q6="Other words.")})
+
+
+@pytest.mark.parametrize("column", ["id", "status", "Q1", "Q6", "adjustment", "comment", "release"])
+def test_a_deleted_column_comes_back_with_its_marks(tmp_path, hand_marked, column):
+    rows = [{k: v for k, v in row.items() if k != column} for row in hand_marked.values()]
+    save_rows(tmp_path / "out" / "marks.csv", rows)
+    assert f"put back as before: the column {column}." in report(tmp_path, source=None)
+    assert sheet(tmp_path) == hand_marked
+
+
+def test_a_deleted_row_or_sheet_comes_back_with_its_marks_and_its_hold(tmp_path, hand_marked):
+    path = tmp_path / "out" / "marks.csv"
+    path.unlink()
+    assert mark(tmp_path, source=None) == hand_marked
+    save_rows(path, [hand_marked["b"]])
+    assert "the row of a and the row of c." in report(tmp_path, source=None)
+    del hand_marked["paper"]  # only a person can add that row, so a person can delete it
+    assert sheet(tmp_path) == hand_marked and hand_marked["c"]["held because"] == CHANGED
+    assert len(list(tmp_path.glob("out/feedback/*"))) == 3
+
+
+def test_saving_an_old_state_of_the_sheet_loses_no_student_and_no_hold(tmp_path):
+    still_open = mark(tmp_path, {"a": solved("a")})["a"]
+    mark_late(tmp_path, "a2", solved("a", Q6="Other words."))
+    mark_late(tmp_path, "b", unwritten("b"))
+    save_rows(tmp_path / "out" / "marks.csv", [still_open | {"Q6": "2"}])
+    rows = mark(tmp_path, source=None)
+    assert [(row["total"], row["held because"]) for row in rows.values()] == [
+        ("9", CHANGED),
+        ("7", ""),
+    ]
+
+
+def test_a_typed_total_is_held_when_the_labs_points_change(tmp_path):
+    mark(tmp_path, {"a": unwritten("a"), "b": unwritten("b")})
+    edit(tmp_path, {"a": {"total": "9"}})
+    mark(tmp_path)
+    corrected = tmp_path / "corrected.ipynb"
+    corrected.write_text(MASTER.read_text().replace("points=3", "points=5"))
     for _ in range(2):
-        assert mark(tmp_path, encoding="cp1250")["a"]["comment"] == "Dobře"
+        held = [row["held because"] for row in mark(tmp_path, against=corrected).values()]
+        assert held == ["The total was typed out of 10, not out of 12.", ""]
+    edit(tmp_path, {"a": {"total": "11", "release": "yes"}})
+    assert mark(tmp_path, against=corrected)["a"]["held because"] == ""
+
+
+def test_the_download_of_another_lab_is_refused(tmp_path):
+    before = mark(tmp_path, {"a": solved("a")})
+    others = {name: as_bytes(solved(name)).replace(b"frozen", b"lab2") for name in "bc"}
+    hand_in(tmp_path / "wrong", others)
+    with pytest.raises(InputError, match=r"2 of these 2 files are not frozen.*lab2"):
+        mark(tmp_path, source="wrong/in")
+    assert sheet(tmp_path) == before
 
 
 def test_a_sheet_that_is_open_in_excel_loses_nothing(tmp_path, monkeypatch):
@@ -213,22 +294,21 @@ def test_a_hand_mark_stays_one_after_marking_has_agreed_with_it(tmp_path):
     ],
 )
 def test_a_spreadsheet_may_sort_mangle_and_extend_the_sheet(tmp_path, separator, encoding, half):
-    students = {"李.ipynb": "00123", "王.ipynb": "123456789012345"}
+    students = {"李1.ipynb": "00123", "王.ipynb": "123456789012345"}
     rows = mark(tmp_path, {name: solved(student) for name, student in students.items()})
-    first = rows["李.ipynb"] | {"id": "123", "Q1": "2.00", "Q6": half, "marker": "Zoë"}
+    first = rows["李1.ipynb"] | {"id": "123", "Q1": "2.00", "Q6": half, "marker": "Zoë"}
     second = rows["王.ipynb"] | {"id": "1.23E+14", "Q6": "3", "total": "10", "marker": ""}
     added = dict.fromkeys(first, "") | {"file": "on paper", "total": "9"}
     save_rows(tmp_path / "out" / "marks.csv", [second, added, first], separator, encoding)
+    name_of_first = "李1.ipynb".encode(encoding, "replace").decode(encoding)
     for _ in range(2):
-        rows = mark(tmp_path, encoding="cp1252")
+        rows = mark(tmp_path)
         assert [row["id"] for row in rows.values()] == ["123456789012345", "", "00123"]
         assert [row["total"].replace(",", ".") for row in rows.values()] == ["10", "9", "8.5"]
-        assert (rows["李.ipynb"]["Q6"], rows["李.ipynb"]["marker"]) == (half, "Zoë")
+        assert (rows[name_of_first]["Q6"], rows[name_of_first]["marker"]) == (half, "Zoë")
     # The total that was a plain sum keeps following its row.
-    assert (
-        mark(tmp_path, {"王.ipynb": solved(students["王.ipynb"], Q4="AIC")})["王.ipynb"]["total"]
-        == "9"
-    )
+    rows = mark(tmp_path, {"王.ipynb": solved(students["王.ipynb"], Q4="AIC")})
+    assert next(iter(rows.values()))["total"] == "9"
 
 
 def test_hand_marks_follow_the_student_not_the_file_name(tmp_path):

@@ -188,6 +188,22 @@ def test_moodle_gets_the_columns_that_it_requires_and_no_comments(tmp_path):
     assert list(rows[0])[-1] == "Geändert (Bewertung)" and "has 4,00" in said
 
 
+def test_an_english_moodle_worksheet_that_excel_has_saved(tmp_path):
+    export = tmp_path / "export.csv"
+    export.write_text(
+        "Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,"
+        "Last modified (submission),Last modified (grade),Feedback comments\n"
+        'Participant 77,Zoë Roy,zr@example.edu,Submitted,,100,Yes,"Monday, 4 January 2027, 9:15 AM"'
+        ",-,\nParticipant 78,Al Ng,an@example.edu,No submission,,100,Yes,-,-,\n",
+        "cp1252",
+    )
+    files = {"Zoë Roy_77_assignsubmission_file_lab.ipynb": unwritten("x")}
+    assert "Check these words: Zoë." in report(tmp_path, files, export=export)
+    (row,) = rows_of(tmp_path / "out" / "gradebook.csv")
+    assert (row["Full name"], row["Grade"], row["Last modified (grade)"]) == ("Zoë Roy", "70", "-")
+    assert "Feedback comments" not in row
+
+
 def test_a_moodle_groups_number_is_not_a_participants(tmp_path):
     files = {"Team Rot_77_assignsubmission_file_/lab.ipynb": unwritten("1003")}
     rows, _ = fill(tmp_path, MOODLE, files, column=None)
@@ -217,6 +233,13 @@ def test_a_version_1_folder_is_marked_again_with_its_hand_marks(released):
         assert [after[name][each] for each in kept] == [row[each] for each in kept]
     (copy,) = released.glob("out/gradebook-*.csv")
     assert copy.read_bytes() == earlier_upload
+
+
+def test_a_doubt_that_version_1_noted_holds_its_row(released):
+    note = "No number is right. Were the data the same as the master's?"
+    name = "three_13_903_lab.ipynb"
+    edit(released, {name: {"Q6": "1", "note": f"{note} Unanswered: Q2."}})
+    assert mark(released, source=None)[name]["held because"] == note
 
 
 def test_a_late_notebook_joins_a_version_1_folder(released):

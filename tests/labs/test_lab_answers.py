@@ -1,9 +1,11 @@
 """What a student's notebook draws, accepts and says."""
 
+import base64
 import hashlib
 import json
 import subprocess
 import sys
+import zlib
 
 import numpy as np
 import pandas as pd
@@ -117,9 +119,11 @@ def test_a_function_may_return_its_number_in_any_wrapping(wrap):
     assert not Question("function", 1, answer=[1.5, 3.5]).judge(given).right
 
 
-def test_a_practice_copy_shows_the_model_answer_without_the_rubric(capsys):
-    key = {"Q1": Question("written", 1, answer="It overfits. Marking: a point for that.")}
-    Practice("x", 1, pack(key)).written("Q1", "No idea.")
+@pytest.mark.parametrize("label", ["Marking:", "\n**Marking**:", "Rubric:", "(mark scheme:"])
+def test_a_practice_copy_has_the_model_answer_without_the_rubric(capsys, label):
+    key = pack({"Q1": Question("written", 1, answer=f"It overfits. {label} a point\nfor that.")})
+    assert b"a point" not in zlib.decompress(base64.b64decode(key))
+    Practice("x", 1, key).written("Q1", "No idea.")
     assert capsys.readouterr().out.endswith("compare yours with this answer. It overfits.\n")
 
 

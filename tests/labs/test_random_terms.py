@@ -78,9 +78,20 @@ class Term:
     def sort_and_save(self):
         rows = rows_of(self.sheet)
         self.random.shuffle(rows)
-        save_rows(
-            self.sheet, rows, self.random.choice(",\t"), self.random.choice(["utf-8", "utf-16"])
-        )
+        encoding = self.random.choice(["utf-8", "utf-16", "cp1252"])
+        save_rows(self.sheet, rows, self.random.choice(",\t"), encoding)
+        self.mark(None)
+
+    def delete_by_mistake(self):
+        self.mark(None)
+        rows = rows_of(self.sheet)
+        column = self.random.choice(["Q1", "Q6", "adjustment", "comment", "release"])
+        for row in rows:
+            del row[column]
+        victim = self.random.choice(rows)
+        if len(rows) > 1 and victim["status"] != "replaced":
+            rows.remove(victim)
+        save_rows(self.sheet, rows)
         self.mark(None)
 
     def upload(self):
@@ -127,6 +138,7 @@ def test_a_random_term(tmp_path, monkeypatch, seed):
     term = Term(tmp_path, seed)
     term.new_batch()
     events = [term.new_batch, term.old_batch, term.sort_and_save, term.upload]
+    events += [term.delete_by_mistake]
     events += [term.change_in_the_lms, *[term.type_a_mark] * 4, *[term.release] * 2]
     for _ in range(60):
         term.random.choice(events)()
