@@ -41,6 +41,8 @@ def render(notebook: NotebookNode, path: Path, others: Collection[Path], edition
 
     _remove(page, ".ts-advice")  # It says to run the cell.
     _remove(page, ".anchor-link")
+    if edition.slides:
+        _remove(page, "head script")  # A slow network would hold the slides up for these.
     _hide_answers(page)
     page_names = {other.resolve(): edition.page_name(other.stem) for other in others}
     for prose in page.select(".jp-RenderedMarkdown"):
