@@ -10,7 +10,7 @@ import traitlets
 from teachsel.design.design import Design
 from teachsel.explore import markup
 from teachsel.explore.controls import button, row
-from teachsel.least_squares.engine import Terms
+from teachsel.least_squares.fit import Terms
 
 _ROW_HEIGHT = 1.6  # em, as in widgets.css
 

@@ -3,12 +3,14 @@
 There is no drop-down list: JupyterLab takes its arrow keys and letters as commands to the notebook.
 """
 
+import math
 from collections.abc import Callable, Iterable, Mapping
+from numbers import Real
 from typing import Any
 
 import ipywidgets as widgets
 
-from teachsel.errors import unknown
+from teachsel.errors import InputError, unknown
 
 
 def button(label: str, action: Callable[[], object]) -> widgets.Button:
@@ -38,6 +40,8 @@ def slider(
     label: str, stops: Iterable[float], value: float, spec: str = ",g", live: bool = True
 ) -> widgets.SelectionSlider:
     """A slider through `stops` and `value`. Unless `live`, it acts only when it is let go."""
+    if not isinstance(value, Real) or not math.isfinite(value):
+        raise InputError(f"“{label}” must be a number, not {value!r}.")
     options = [(format(stop, spec), stop) for stop in sorted({*stops, value})]
     return widgets.SelectionSlider(
         description=label, options=options, value=value, continuous_update=live

@@ -15,7 +15,7 @@ from teachsel.explore.frame import Explorer
 from teachsel.explore.markup import Tile
 from teachsel.explore.source import Source, call
 from teachsel.least_squares.criteria import HIGHER_IS_BETTER, IN_SAMPLE, LABELS
-from teachsel.least_squares.engine import Fit
+from teachsel.least_squares.fit import Fit
 from teachsel.linear.model import Model
 from teachsel.plots import landscape
 from teachsel.plots.picture import Picture

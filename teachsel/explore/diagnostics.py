@@ -19,7 +19,7 @@ from teachsel.explore.markup import Tile
 from teachsel.explore.row_keys import NO_ROW, RowKeys
 from teachsel.explore.source import Source, call, literal
 from teachsel.least_squares.criteria import LABELS
-from teachsel.least_squares.engine import Terms
+from teachsel.least_squares.fit import Terms
 from teachsel.linear.model import Model
 from teachsel.linear.responses import Responses
 from teachsel.options import check_choice
@@ -51,9 +51,9 @@ _SEARCHES = {
     "best": "best subsets",
 }
 _ROWS_TO_OFFER = 10  # of the most influential rows, and again of those that change the choice
-_ROWS_TO_LIST = 8
+_ROWS_TO_LIST = 7
 _TERMS_TO_LIST = 40
-_NAME_IN_TILE = 130  # pixels
+_NAME_IN_TILE = 110  # pixels
 _REMEMBERED_DESIGNS = 4
 
 
@@ -284,8 +284,8 @@ class DiagnosticsExplorer(Explorer[Model]):
             _largest_tile("Largest std. residual", influence.standardized, model),
             _largest_tile("Largest Cook's distance", influence.cooks_distance, model),
             Tile(
-                "Rows that change the choice",
-                f"{n_changing:,}",
+                "Change the choice",
+                digits.count(n_changing, "row"),
                 f"of {found.n_examined:,} examined",
                 "bad" if n_changing else "good",
             ),

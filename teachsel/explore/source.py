@@ -14,7 +14,7 @@ import pandas as pd
 from teachsel.data.load import load
 from teachsel.design.design import Design
 from teachsel.errors import InputError
-from teachsel.least_squares.engine import Terms
+from teachsel.least_squares.fit import Terms
 
 
 class Source:

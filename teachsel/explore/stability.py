@@ -12,10 +12,10 @@ from teachsel.explore.frame import Explorer
 from teachsel.explore.markup import Tile
 from teachsel.explore.source import Source, call, literal
 from teachsel.explore.stepwise import DIRECTIONS
-from teachsel.least_squares.criteria import LABELS
+from teachsel.least_squares.criteria import CRITERIA, LABELS
 from teachsel.plots.experiments.stability import HEIGHT, picture
 from teachsel.plots.picture import Picture
-from teachsel.selection.rule import CRITERIA, THRESHOLD
+from teachsel.selection.rule import THRESHOLD
 from teachsel.simulate.stability import Stability, bootstrap
 
 _RULES = {"p": f"p-value {THRESHOLD}", **{name: LABELS[name] for name in CRITERIA}}

@@ -16,8 +16,8 @@ from teachsel.explore.frame import Explorer
 from teachsel.explore.guesses import Guesses
 from teachsel.explore.markup import Tile
 from teachsel.explore.source import Source, call, literal
-from teachsel.least_squares.criteria import LABELS
-from teachsel.least_squares.engine import Fit
+from teachsel.least_squares.criteria import CRITERIA, LABELS
+from teachsel.least_squares.fit import Fit
 from teachsel.linear.model import Model
 from teachsel.plots import steps
 from teachsel.plots.picture import Picture
@@ -26,7 +26,7 @@ from teachsel.selection.frontier import frontier
 from teachsel.selection.moves import Step
 from teachsel.selection.narration import sentence
 from teachsel.selection.path import Path, count_models
-from teachsel.selection.rule import CRITERIA, Rule, why_unused
+from teachsel.selection.rule import Rule, why_unused
 from teachsel.selection.step_options import set_up
 from teachsel.selection.stepwise import run
 

@@ -22,7 +22,8 @@ from teachsel.selection.subsets import Subsets, best_subsets
 
 _VIEWS = {"criteria": "Best models", "scatter": "Scatter plots"}
 _SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
-_FEWEST_TRAINING_ROWS = 5
+_FEWEST_TRAINING_ROWS = 5  # that the slider offers
+_FEWEST_ROWS_TO_SEARCH = 3
 _MOST_SCATTER_PLOTS = 6
 _MOST_TERMS_WHILE_DRAGGING = 30  # a larger search waits until the slider is let go
 
@@ -114,10 +115,15 @@ class SubsetsExplorer(Explorer[Subsets]):
 
     def _search(self) -> Subsets:
         train, test = split(self._source.design.data, **self._split)
+        rows = digits.count(len(train), "training row")
+        if len(train) < _FEWEST_ROWS_TO_SEARCH:
+            raise InputError(
+                f"This split has only {rows}, which is too few to compare models. "
+                "Choose a larger training share."
+            )
         try:
             return best_subsets(self._source.formula, train, test, **self._options)
         except InputError as error:
-            rows = digits.count(len(train), "training row")
             raise InputError(f"This split, with {rows}, does not work. {error}") from None
 
     def _describe(self, found: Subsets) -> tuple[str, list[Tile]]:
@@ -166,7 +172,17 @@ class SubsetsExplorer(Explorer[Subsets]):
             for size in sorted(wins)
         ]
         heading = markup.text(f"The sizes that test MSPE picked, in {splits}: ", tag="b")
-        return markup.group([heading, *chips])
+        return markup.group([heading, *chips]) + markup.text(self._why_off_the_line(found))
+
+    def _why_off_the_line(self, found: Subsets) -> str:
+        winner = found.best(self._criterion.value).solution
+        rival = found.better_than(winner)
+        if rival is None or rival.n_coefficients <= winner.n_coefficients:
+            return ""
+        return (
+            f"The star is not on the line: the model of its size with the lowest SSE has "
+            f"{rival.n_coefficients} coefficients, and the winner has only {winner.n_coefficients}."
+        )
 
     def _notes(self, found: Subsets) -> Sequence[str]:
         return self._source.design.notes + found.notes

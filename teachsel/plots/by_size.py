@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from teachsel.least_squares.criteria import HIGHER_IS_BETTER, LABELS
-from teachsel.least_squares.engine import Fit
+from teachsel.least_squares.fit import Fit
 from teachsel.plots import magnify, marks, scales
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.style import FAINT, GOOD, HELD_OUT

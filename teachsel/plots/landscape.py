@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from teachsel import digits
 from teachsel.least_squares.criteria import LABELS
-from teachsel.least_squares.engine import Fit
+from teachsel.least_squares.fit import Fit
 from teachsel.plots import by_size, marks
 from teachsel.plots.panel import Key
 from teachsel.plots.picture import WIDTH, Picture

@@ -210,7 +210,7 @@ class Canvas:
     def _paste(self, image: np.ndarray, x: float, y: float, anchor: tuple[float, float]) -> None:
         """Put the image's `anchor` at (x, y), or as near as keeps the image inside the cell."""
         height, width, _ = image.shape
-        x0, y0, x1, y1 = (DENSITY * self._bounds.extents).tolist()
+        x0, y0, x1, y1 = (DENSITY * edge for edge in self._bounds.extents)
         left = min(max(DENSITY * x - anchor[0] * width, x0), x1 - width)
         bottom = min(max(DENSITY * y - anchor[1] * height, y0), y1 - height)
         # The renderer takes an image's rows from the bottom up.

@@ -33,9 +33,8 @@ def most_rows(height: float) -> int:
 def fit_rows(names: Sequence[str], height: float, width: float = 160) -> tuple[list[str], float]:
     """Names for the side of a panel, wrapped as needed, and the size of type that suits them."""
     row_height = height / max(len(names), 1)
-    size = min(TEXT_SIZE, max(SMALLEST_TEXT, row_height / line_height("A", 1)))
-    if any(text_width(name, size) > width for name in names):
-        size = SMALLEST_TEXT
+    have_room = row_height >= line_height("A") and all(text_width(name) <= width for name in names)
+    size = TEXT_SIZE if have_room else SMALLEST_TEXT
     lines = max(int(row_height / line_height("A", size)), 1)
     return fit(names, width, lines, size), size
 

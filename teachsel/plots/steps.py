@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.axes import Axes
 
-from teachsel.least_squares.engine import Fit
+from teachsel.least_squares.fit import Fit
 from teachsel.plots import magnify, marks, moves, scales
 from teachsel.plots.moves import Bar
 from teachsel.plots.panel import Key, Panel

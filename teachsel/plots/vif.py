@@ -58,8 +58,11 @@ def picture(
         title = f"{n_rows} of the {len(table)} VIFs"
     shown = np.sort(largest)
     terms = list(table.index[shown])
-    full, short = row_names.full_and_short(terms, numbered)
-    full, text_size = names.fit_rows(full, rows_height, _NAME_WIDTH)
+    # A term keeps its number, too.
+    all_full, all_short = row_names.full_and_short(candidates, numbered)
+    positions = [candidates.index(term) for term in terms]
+    short = [all_short[i] for i in positions]
+    full, text_size = names.fit_rows([all_full[i] for i in positions], rows_height, _NAME_WIDTH)
 
     bars = _bars_panel(
         table["adjusted"].to_numpy()[shown],

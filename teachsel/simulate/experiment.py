@@ -59,8 +59,15 @@ def in_batches(run: Callable[[range], T], repeats: int, sample_size: int) -> lis
     samples = range(check_repeats(repeats))
     step = max(1, _NUMBERS_IN_A_BATCH // sample_size)
     batches = [samples[first : first + step] for first in samples[::step]]
-    # Once a large block has been freed, Linux's malloc reuses one batch's memory for the next, and
-    # does not ask the system for it again (see mallopt). That is up to three times as fast.
-    np.empty(8 * _NUMBERS_IN_A_BATCH)
+    _keep_freed_memory()
     with one_thread():
         return [run(batch) for batch in counted(batches, "groups of samples")]
+
+
+def _keep_freed_memory() -> None:
+    """Let each batch reuse the memory of the one before, which makes a run up to twice as fast.
+
+    On Linux, malloc gives freed memory back to the system, and getting it again is slow. But it
+    keeps as much as the largest block that it has freed (see `man mallopt`). So free a large one.
+    """
+    np.empty(8 * _NUMBERS_IN_A_BATCH)

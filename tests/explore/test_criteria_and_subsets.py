@@ -66,3 +66,14 @@ def test_subsets_offers_only_shares_that_work():
     explorer = ts.explore.subsets("y ~ .", CEMENT)
     for _, share in explorer.controls["train"].options:
         assert not explorer.set(train=share).error
+
+
+def test_a_tiny_training_share_names_the_true_cause():
+    explorer = ts.explore.subsets("y ~ .", ts.load("cement"), train=0.1)
+    assert "only 1 training row" in explorer.sentence and "constant" not in explorer.sentence
+
+
+def test_a_winner_that_is_off_the_line_is_explained():
+    explorer = ts.explore.subsets("log(salary) ~ .", ts.load("salaries"))
+    assert "The star is not on the line" in page(explorer)
+    assert "The star is not on the line" not in page(explorer.set(criterion="r2"))

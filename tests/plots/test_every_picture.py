@@ -83,7 +83,7 @@ def test_ticks_follow_the_users_limits_and_size():
     axes.set_xlim(0, 10)
     assert list(axes.get_xticks()) == [0, 2, 4, 6, 8, 10]
     figure.set_size_inches(1, 3)
-    assert list(axes.get_xticks()) == [0, 10]
+    assert list(axes.get_xticks()) == [0, 5, 10]
 
 
 def test_a_wrong_panel_or_axes_is_refused():
