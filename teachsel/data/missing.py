@@ -15,6 +15,7 @@ USUAL_MARK_IN_TEXT = "."
 
 _NEGATIVE_CODES = (-99, -999, -9999, -99999, -99.9, -999.9, -99.99, -999.99)
 _POSITIVE_CODES = (999, 9999, 99999, 999.9)
+_CHARACTERS_FOR_MARKS = 5_000_000
 _FEWEST_OTHERS = 3
 # A value is far from the others if its distance from them is this many times their range.
 _FAR = 4
@@ -51,5 +52,5 @@ def how_to_mark(marks: Iterable[str]) -> str:
 
 def marks_in(text: str) -> list[str]:
     """The usual marks that a file uses. `missing=` replaces them, so our advice must keep them."""
-    words = set(re.split(r'[\s,;|"]+', text))
+    words = set(re.split(r'[\s,;|"]+', text[:_CHARACTERS_FOR_MARKS]))
     return [mark for mark in (*USUAL_MARKS, USUAL_MARK_IN_TEXT) if mark in words]

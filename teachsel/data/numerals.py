@@ -72,6 +72,8 @@ def parse_number(text: str, decimal: str = ".") -> tuple[float, str] | None:
 
 def is_number(text: str) -> bool:
     """Whether a cell holds a number, with either decimal mark."""
+    if text.removeprefix("-").replace(".", "", 1).isdecimal():  # The usual case is quick.
+        return True
     return _unit(text, ".") is not None or _unit(text, ",") is not None
 
 

@@ -1,5 +1,6 @@
 """Read a user's file as a table."""
 
+import io
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
@@ -8,10 +9,9 @@ import pandas as pd
 
 from teachsel.data.reading.delimited import read_delimited
 from teachsel.data.reading.files import fetch
-from teachsel.data.reading.options import ReadOptions, as_marks, as_names
-from teachsel.data.reading.other_formats import FORMATS, read_other_format
-from teachsel.data.reading.tidy import tidy
-from teachsel.data.reading.workbook import is_workbook, read_workbook
+from teachsel.data.reading.options import ReadOptions, as_texts
+from teachsel.data.reading.workbook import ZIP_SIGNATURE, read_workbook
+from teachsel.errors import InputError
 
 
 def read(
@@ -34,10 +34,9 @@ def read(
     Parameters
     ----------
     path : str or Path
-        A file or a web address: CSV or other text, xlsx, xls, ods, Stata, SAS, Parquet or Feather.
-        It may be compressed (.gz, .bz2, .xz, .zip).
+        A file or a web address: CSV or other text, a workbook, or Stata, perhaps as .gz.
     sheet : str, optional
-        The sheet of a workbook. By default, the first visible one that holds data.
+        The sheet of a workbook. By default, the first visible one that holds numbers.
     header : int, optional
         The row with the column names, counted from 1. The rows above it are left out.
     names : list of str, optional
@@ -77,20 +76,21 @@ def read(
     options = ReadOptions(
         sheet=sheet,
         header=header,
-        names=as_names(names),
-        missing=as_marks(missing),
+        names=as_texts("names", names),
+        missing=as_texts("missing", missing),
         separator=separator,
         decimal=decimal,
         encoding=encoding,
         all_rows=all_rows or None,
     )
-    file = fetch(path)
-    if file.suffix in FORMATS:
-        options.refuse(asdict(options), f"{file.name} is {FORMATS[file.suffix]}")
-        return read_other_format(file)
-
-    raw = read_workbook(file, options) if is_workbook(file) else read_delimited(file, options)
-    table, notes = tidy(raw, options)
-    for note in notes:
-        print(note)
-    return table
+    name, raw = fetch(path)
+    suffix = Path(name).suffix.lower()
+    if suffix == ".dta":
+        options.refuse(asdict(options), f"{name} is a Stata file")
+        try:
+            return pd.read_stata(io.BytesIO(raw))
+        except Exception as error:  # A damaged file can fail in many ways.
+            raise InputError(f"{name} can't be read as a Stata file. Save it as CSV.") from error
+    if suffix in (".xlsx", ".xls") or raw.startswith(ZIP_SIGNATURE):
+        return read_workbook(name, raw, options)
+    return read_delimited(name, raw, options)

@@ -4,7 +4,8 @@ from collections import Counter
 
 import pandas as pd
 
-from teachsel.errors import InputError
+from teachsel.data.numerals import is_number
+from teachsel.errors import InputError, listed
 
 _LONGEST_QUOTE = 60
 
@@ -46,3 +47,13 @@ def cell_text(cell: object) -> str:
 def quoted(cell: object) -> str:
     """A cell as it stands in a message."""
     return repr(cell_text(cell)[:_LONGEST_QUOTE])
+
+
+def describe_lines(rows: dict[int, list[str]]) -> str:
+    """Lines of a file, each with its first words.
+
+    >>> describe_lines({14: ["", "80", "Total"], 15: ["Source: a survey"]})
+    "line 14 ('Total') and line 15 ('Source: a survey')"
+    """
+    labels = {line: min(filter(None, row), key=is_number, default="") for line, row in rows.items()}
+    return listed(f"line {line} ({quoted(label)})" for line, label in labels.items())

@@ -3,6 +3,7 @@
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -68,7 +69,9 @@ def test_a_cell_too_many_far_from_both_ends(saved):
         ts.read(saved('"Two\nlines"\nx,y\n' + "1,2\n" * 299 + "3,4,5\n" + "1,2\n" * 900))
 
 
-def test_a_named_separator(saved):
+def test_a_named_separator(saved, capsys):
+    ts.read(saved("x:y\n1:2\n3:5\n"))
+    assert "only one column. If it should have more, use separator=" in capsys.readouterr().out
     assert ts.read(saved("x:y\n1:2\n3:5\n"), separator=":").y.tolist() == [2, 5]
 
 
@@ -78,12 +81,30 @@ def test_decode(text, encoding):
     assert decode(f"id;{text}\r\n1;2".encode(encoding)) == f"id;{text}\r\n1;2"
 
 
-@pytest.mark.parametrize("name", ["Codebook", "Sheet1"])
-def test_a_codebook_is_passed_over_and_the_sheet_is_named(name, workbook, capsys):
-    codebook = [["Variable", "Description", "Lowest"], ["x", "Size", 1.5], ["y", "Price", 2]]
-    path = workbook(**{name: codebook, "spring": ROWS, "autumn": ROWS[:3]})
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("name", ["size", "výška", "рост", "身長"])
+def test_utf16_without_a_byte_order_mark(name, encoding, saved, capsys):
+    assert list(ts.read(saved(f"{name},y\n1,2\n3,5\n", encoding))) == [name, "y"]
+    assert capsys.readouterr().out == ""
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding"), [("Dobře", "cp1250"), ("рост", "cp1251"), ("身長、", "shift_jis")]
+)
+def test_an_assumed_encoding_is_said_and_can_be_overruled(word, encoding, saved, capsys):
+    path = saved(f"g,y\n{word},2\nb,5\n", encoding)
+    table = ts.read(path)
+    assert table.y.tolist() == [2, 5]
+    assert f"If {table.g[0]!r} has wrong letters, name the encoding" in capsys.readouterr().out
+    assert ts.read(path, encoding=encoding).g[0] == word
+    assert capsys.readouterr().out == ""
+
+
+def test_the_sheet_that_was_read_is_named(workbook, capsys):
+    codebook = [["Variable", "Description"], ["x", "Size"], ["y", "Price"]]
+    path = workbook(codebook=codebook, spring=ROWS, autumn=ROWS[:3])
     pd.testing.assert_frame_equal(ts.read(path), TABLE)
-    assert "Read the sheet 'spring'" in capsys.readouterr().out
+    assert "Read the sheet 'spring', not 'codebook' and 'autumn'" in capsys.readouterr().out
     assert len(ts.read(path, sheet="autumn")) == 2
     assert capsys.readouterr().out == ""
 
@@ -94,13 +115,22 @@ def test_text_options_are_refused_for_a_workbook(option, workbook):
         ts.read(workbook(data=ROWS), **option)
 
 
-@pytest.mark.parametrize("suffix", ["gz", "bz2", "xz", "zip"])
-def test_compressed_files(suffix, tmp_path):
-    path = tmp_path / f"data.csv.{suffix}"
+def test_a_codebook_with_numbers_is_named_too(workbook, capsys):
+    ts.read(workbook(codebook=[["Variable", "Lowest"], ["x", 1.5], ["y", 2]], data=ROWS))
+    assert "sheet 'codebook', not 'data'. To choose, use sheet=" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("suffix", ["xls", "xlsb"])
+def test_other_workbooks(suffix):
+    pd.testing.assert_frame_equal(ts.read(Path(__file__).with_name(f"cities.{suffix}")), TABLE)
+
+
+def test_gzip(tmp_path):
+    path = tmp_path / "data.csv.gz"
     TABLE.to_csv(path, index=False, sep=";", decimal=",")
     pd.testing.assert_frame_equal(ts.read(path), TABLE)
     path.write_bytes(path.read_bytes()[:30])
-    with pytest.raises(ts.InputError, match="can't be unpacked"):
+    with pytest.raises(ts.InputError, match=r"Can't open.*ended before"):
         ts.read(path)
 
 
@@ -113,7 +143,16 @@ def test_stata(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "kind"),
-    [("a.sav", "SPSS"), ("a.rds", "R data"), ("a.dta", "Stata"), ("a.bin", "not look like text")],
+    [
+        ("a.sav", "SPSS"),
+        ("a.rds", "R data"),
+        ("a.dta", "Stata"),
+        ("a.sas7bdat", "SAS.*read_sas"),
+        ("a.parquet", "Parquet.*read_parquet"),
+        ("a.ods", "OpenDocument"),
+        ("a.csv.zip", "Unpack it"),
+        ("a.bin", "not look like text"),
+    ],
 )
 def test_other_formats_are_named(name, kind, saved):
     with pytest.raises(ts.InputError, match=kind):

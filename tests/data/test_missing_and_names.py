@@ -42,7 +42,7 @@ def test_a_likely_mark_is_named_with_its_line_and_the_advice_works(mark, saved, 
     assert mended.g.isna().sum() == 1
 
 
-@pytest.mark.parametrize("missing", [[-999], ["-999"], -999, (-999.0,)])
+@pytest.mark.parametrize("missing", [[-999], ["-999"], -999, (-999.0,), {-999}])
 def test_a_number_as_a_mark(missing, saved, workbook):
     paths = [
         saved("x;y\n1,5;1\n-999,0;2\n-999;3\n"),
@@ -109,6 +109,7 @@ def test_row_labels_that_could_be_a_decimal_comma_are_asked_about(saved):
         ({"names": ["a", "a"]}, "2 columns are called 'a'"),
         ({"missing": {"x": "?"}}, "missing is a list"),
         ({"separator": "::"}, "one character"),
+        ({"separator": 5}, "one character"),
         ({"all_rows": "yes"}, "True or False"),
         ({"encoding": "klingon"}, "no encoding 'klingon'"),
         ({"sheet": "Sheet1"}, "sheet= has no meaning"),
@@ -117,3 +118,9 @@ def test_row_labels_that_could_be_a_decimal_comma_are_asked_about(saved):
 def test_mistaken_options(options, message, saved):
     with pytest.raises(ts.InputError, match=message):
         ts.read(saved("1,2\n3,5\n"), **options)
+
+
+def test_a_second_spelling_is_named_with_its_line(saved):
+    table = ts.read(saved("Houses\nwall,y\nBrick,1\nWood,2\nbrick,4\nBrick,3\n"))
+    with pytest.raises(ts.InputError, match=r"'brick' .* line 5 of the file"):
+        ts.fit("y ~ wall", table)

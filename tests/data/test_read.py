@@ -48,6 +48,7 @@ FORMS = {
     "blank rows": "\n" + CLEAN.replace("\n", "\n\n,,\n \n"),
     "blank columns": "".join(f",{line},\n" for line in CLEAN.splitlines()),
     "separator after data only": CLEAN.replace("0\n", "0,\n"),
+    "end of a DOS file": CLEAN + "\x1a",
     "decomposed accent": CLEAN.replace("é", "e\u0301"),
 }
 
@@ -109,6 +110,33 @@ def test_names_stay_as_typed(names, saved):
 @pytest.mark.parametrize("cell", ["Drama|War|Crime", "a;b", "12 3rd St", "1 2"])
 def test_every_row_can_hold_another_separator(cell, saved):
     assert read(saved(f"text,y\n{cell},1\n{cell},2\n")).text.tolist() == [cell, cell]
+
+
+@pytest.mark.parametrize("title", ["", "Houses\n", "Survey\nBy A, B\nMay 3, 2024\n\n"])
+@pytest.mark.parametrize("separator", [";", "\t", " "])
+@pytest.mark.parametrize("line_end", ["\n", "\r"])
+def test_commas_in_titles_names_and_numbers_are_no_separators(title, separator, line_end, saved):
+    table = pd.DataFrame({"size, m": [1.5, 2.25, 7], "k": [3, 1, 2], "j": 4, "id": list("abc")})
+    text = title + table.to_csv(sep=separator, decimal=",", index=False, lineterminator="\n")
+    pd.testing.assert_frame_equal(read(saved(text.replace("\n", line_end))), table)
+
+
+def test_blank_lines_cost_a_long_integer_no_digit(saved):
+    ids = [2**53 + 1, 2**53 + 3, 2**62 + 1]
+    assert read(saved("id,y\n{},1\n\n{},2\n \n{},4\n\n".format(*ids))).id.tolist() == ids
+
+
+def test_a_column_whose_type_changes_far_down(saved):
+    table = read(saved("code,y\n" + "007,1\n" * 300_000 + "x7,2\n"))
+    assert table.code.unique().tolist() == ["007", "x7"]
+
+
+@pytest.mark.parametrize("separator", [",", "\t"])
+def test_short_rows_do_not_make_spaces_the_separator(separator, saved):
+    text = "a,day,y\nq,5 Jan 2024,2\nr,6 Jan 2024\nr,6 Jan 2024,3\nt,7 Jan 2024\n"
+    np.testing.assert_array_equal(
+        read(saved(text.replace(",", separator))).y, [2, np.nan, 3, np.nan]
+    )
 
 
 def test_one_column(saved):

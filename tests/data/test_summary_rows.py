@@ -19,6 +19,7 @@ def summary(label, statistic, rows=TEAMS):
 
 LAYOUTS = {
     "mean then sd": [*LINES, summary("Mean", "mean"), summary("SD", "std")],
+    "mean then se": [*LINES, summary("Mean", "mean"), summary("Std. Error", "sem")],
     "five statistics": [*LINES, "", *(summary(s, s) for s in ["min", "median", "mean", "max"])],
     "total then source": [*LINES, summary("Total", "sum"), "Source: a survey, 2024"],
     "total first": [summary("Total", "sum"), *LINES],

@@ -1,54 +1,49 @@
-"""Get the bytes of a file: from a disk or the web, and unpacked if it is compressed."""
+"""Get the bytes of a file, and name the formats that we don't read."""
 
-import bz2
 import gzip
 import io
-import lzma
-import re
-import string
-import zipfile
 import zlib
-from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
-from typing import IO
-from urllib.parse import quote, unquote, urlsplit
+from pathlib import Path
+from urllib.parse import urlsplit
 
-from teachsel.errors import InputError, listed, unknown
+from teachsel.errors import InputError, unknown
 
 MOST_BYTES = 500_000_000  # of a file, and of its contents once unpacked
 _SECONDS_TO_ANSWER = 30
-_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], io.BufferedIOBase]] = {
-    ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
+_AS_CSV = "Open it in the program that made it, and save the table as CSV."
+_UNREAD_FORMATS = {
+    (".sav", ".zsav", ".por"): f"an SPSS file. {_AS_CSV}",
+    (".rds", ".rda", ".rdata"): f"an R data file. {_AS_CSV}",
+    (".mtw", ".mwx", ".mpx"): f"a Minitab file. {_AS_CSV}",
+    (".ods", ".numbers"): f"an OpenDocument or Numbers spreadsheet. {_AS_CSV}",
+    (".sas7bdat", ".xpt"): "a SAS file. Use pandas.read_sas.",
+    (".parquet",): "a Parquet file. Use pandas.read_parquet.",
+    (".feather",): "a Feather file. Use pandas.read_feather.",
+    (".json", ".jsonl"): "a JSON file. Use pandas.read_json.",
+    (".html", ".htm"): "a web page. Use pandas.read_html.",
+    (".zip", ".bz2", ".xz", ".7z", ".tar"): "a compressed archive. Unpack it first.",
 }
 
 
-@dataclass
-class File:
-    name: str
-    raw: bytes
-
-    @property
-    def suffix(self) -> str:
-        return PurePosixPath(self.name).suffix.lower()
-
-
-def fetch(path: str | Path) -> File:
+def fetch(path: str | Path) -> tuple[str, bytes]:
+    """The name and the bytes of a file on a disk or on the web. A .gz file is unpacked."""
     if not isinstance(path, str | Path):
         raise InputError(f"ts.read takes the name of a file, not a {type(path).__name__}.")
-    if isinstance(path, str) and re.match("https?://", path, re.IGNORECASE):
-        file = _download(path)
-    else:
-        file = _open(Path(path).expanduser())
+    is_address = str(path).startswith(("http://", "https://"))
+    name = Path(urlsplit(str(path)).path if is_address else path).name
+    for suffixes, explanation in _UNREAD_FORMATS.items():
+        if name.lower().removesuffix(".gz").endswith(suffixes):
+            raise InputError(f"ts.read can't read {name}: it is {explanation}")
     try:
-        return _unpacked(file)
-    except (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile):
-        raise InputError(
-            f"{file.name} can't be unpacked: it is damaged, or locked with a password. "
-            "Unpack it yourself, or get it again."
-        ) from None
+        raw = _download(str(path)) if is_address else _from_disk(Path(path).expanduser())
+        if name.lower().endswith(".gz"):
+            raw = gzip.GzipFile(fileobj=io.BytesIO(raw)).read(MOST_BYTES + 1)
+            name = Path(name).stem
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"Can't open {str(path)!r}: {cause}.") from None
+    check_size(name, len(raw))
+    return name, raw
 
 
 def check_size(what: str, size: int) -> None:
@@ -59,59 +54,21 @@ def check_size(what: str, size: int) -> None:
         )
 
 
-def _open(path: Path) -> File:
-    try:
-        if not path.exists() and path.parent.is_dir():
-            names = sorted(file.name for file in path.parent.glob("[!.]*"))
-            raise unknown(f"file in {path.parent.resolve()} called", path.name, names)
-        check_size(path.name, path.stat().st_size)
-        return File(path.name, path.read_bytes())
-    except OSError as error:
-        raise InputError(f"Can't open {str(path)!r}: {error.strerror}.") from None
+def _from_disk(path: Path) -> bytes:
+    if not path.exists() and path.parent.is_dir():
+        names = sorted(file.name for file in path.parent.glob("[!.]*"))
+        raise unknown(f"file in {path.parent.resolve()} called", path.name, names)
+    check_size(path.name, path.stat().st_size)
+    return path.read_bytes()
 
 
-def _download(url: str) -> File:
+def _download(url: str) -> bytes:
     from http.client import HTTPException
     from urllib.request import urlopen
 
     try:
-        name = unquote(PurePosixPath(urlsplit(url).path).name) or "The download"
-        address = quote(url, safe=string.punctuation)  # for spaces and accents
-        with urlopen(address, timeout=_SECONDS_TO_ANSWER) as response:
-            promised = int(response.headers.get("Content-Length", 0))
-            check_size(name, promised)
-            file = _read_up_to_limit(name, response)
-    except InputError:
-        raise
-    except (OSError, ValueError, HTTPException) as error:
-        cause = getattr(error, "reason", error)
-        raise InputError(
-            f"Can't download {url} ({cause}). Check the address, or save the file from a browser."
-        ) from None
-    if len(file.raw) < promised:
-        raise InputError(f"The download of {url} stopped before the end. Try again.")
-    return file
-
-
-def _unpacked(file: File) -> File:
-    if file.suffix in _DECOMPRESSORS:
-        with _DECOMPRESSORS[file.suffix](io.BytesIO(file.raw)) as stream:
-            return _read_up_to_limit(PurePosixPath(file.name).stem, stream)
-    if file.suffix != ".zip":
-        return file
-    with zipfile.ZipFile(io.BytesIO(file.raw)) as archive:
-        # A Mac adds a folder of its own to every archive.
-        names = [name for name in archive.namelist() if not re.search("^__MACOSX|/$", name)]
-        if len(names) != 1:
-            raise InputError(
-                f"{file.name} is a zip archive of {len(names)} files ({listed(names, most=4)}). "
-                "Unpack it, and read the one that holds the table."
-            )
-        with archive.open(names[0]) as stream:
-            return _read_up_to_limit(PurePosixPath(names[0]).name, stream)
-
-
-def _read_up_to_limit(name: str, stream: IO[bytes] | io.BufferedIOBase) -> File:
-    raw = stream.read(MOST_BYTES + 1)
-    check_size(name, len(raw))
-    return File(name, raw)
+        with urlopen(url.replace(" ", "%20"), timeout=_SECONDS_TO_ANSWER) as response:
+            check_size(url, int(response.headers.get("Content-Length", 0)))
+            return response.read()
+    except (OSError, UnicodeError, HTTPException) as error:
+        raise InputError(f"Can't download {url} ({error}). Save it from a browser.") from None

@@ -1,62 +1,66 @@
 """Find the character between the cells of a text file."""
 
+import csv
 import re
-from collections import Counter
+from contextlib import suppress
 
 from teachsel.data.numerals import is_number
+from teachsel.data.reading.observations import NOTE
 
 SPACES = " "  # any run of spaces and tabs
-_CANDIDATES = ["\t", ";", "|", ",", SPACES]  # Of two that do equally well, the first wins.
-_SAMPLE_LINES = 60
-_SAMPLE_CHARACTERS = 200_000
-_CELLS_A_LINE = 20
-_QUOTED = re.compile(r"""(?<![^\s,;|])(?:"(?:[^"]|"")*"|'[^'\n,;|\t]*')""")
-_QUOTATION = "\0"  # stands for a whole quotation, whose separators don't count
-# What a cell holds when the line was split at the wrong character. "Lee, Ann" is a proper cell.
-_LEFT_OVER = re.compile(
-    rf"""
-    [\t;|] | ,(?![ ]) | [ ]{{2}}     # another separator
-    | ^[-+\d.,]+ [ ] [-+\d.,]+ (?!\S)  # two numbers
-    | {_QUOTATION}. | .{_QUOTATION}  # text outside a quotation
-    """,
-    re.VERBOSE,
-)
+_SEPARATORS = "\t;|, "  # Of two that fit, the first wins: 1,5;2 has a decimal comma.
+_FIRST_LINES = 60
+_SAMPLE_LINES = 4
+_QUOTATION = re.compile(r"""(?<![^\s,;|])(?:"(?:[^"]|"")*"|'[^'\n,;|\t]*')""")
+_TWO_NUMBERS = re.compile(r"[-+\d.]+( +[-+\d.]+)+")
 
 
-def find_separator(text: str) -> str:
-    """The separator that cuts a file's first lines into the most regular table.
-
-    csv.Sniffer can't be used: a title, a note or a short row makes it fail.
+def find_separator(opening: str) -> str:
+    """The separator in a file's first lines.
 
     >>> find_separator("Houses, 2024\\nsize;price\\n1,5;20\\n2,5;31")
     ';'
     """
-    opening = text[:_SAMPLE_CHARACTERS].split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
-    lines = _QUOTED.sub(_QUOTATION, "\n".join(opening)).split("\n")
-    lines = [line for line in lines if line.strip() and not line.startswith("# ")]
-    # Titles and names seldom have digits, and needn't be as regular as the data.
-    data = [line for line in lines if re.search(r"\d", line)] or lines
+    opening = "\n".join(opening.split("\n", _FIRST_LINES)[:_FIRST_LINES])
+    # A separator between quotation marks doesn't count.
+    lines = _QUOTATION.sub("0", opening).split("\n")
+    lines = [line for line in lines if line.strip() and not NOTE.match(line)]
+    data = lines[len(lines) // 2 :][:_SAMPLE_LINES]
+    candidates = _candidates(data)
+    # Spaces also stand inside cells, so they can win only over what may be a decimal comma.
+    if candidates[0] != "," or re.search(r",[^\W\d]", "\n".join(lines)):
+        candidates = [mark for mark in candidates if mark != SPACES] or candidates
+    separator = _sniff(lines, candidates) if len(candidates) > 1 else candidates[0]
+    if separator == "\t" and len({len(line.split()) for line in lines}) == 1:
+        # Tabs can be mixed with spaces.
+        is_uneven = len({line.count("\t") for line in lines}) > 1
+        cells = [cell.strip() for line in lines for cell in line.split("\t")]
+        if is_uneven or any(_TWO_NUMBERS.fullmatch(cell) and not is_number(cell) for cell in cells):
+            return SPACES
+    return separator
 
-    def merit(separator: str) -> tuple[bool, float]:
-        widths = {len(_split(line, separator)) for line in lines}
-        cuts_all_alike = len(widths) == 1 and widths != {1}
-        return cuts_all_alike, _score(data, separator)
 
-    best = max(_CANDIDATES, key=merit)
-    return best if any(merit(best)) else ","
+def _candidates(data: list[str]) -> list[str]:
+    """A table for regression has numbers. A separator must give as many as those before it."""
+    candidates = []
+    most = 1
+    for mark in _SEPARATORS:
+        cells = [cell for line in data if mark in line.strip(" ") for cell in line.split(mark)]
+        n_numbers = sum(is_number(cell.strip()) for cell in cells)
+        if n_numbers >= most:
+            candidates.append(mark)
+            most = n_numbers
+    return candidates or [",", "\t", ";", "|", SPACES]
 
 
-def _split(line: str, separator: str) -> list[str]:
-    return line.split() if separator == SPACES else line.split(separator)
-
-
-def _score(lines: list[str], separator: str) -> float:
-    """The share of lines with the usual number of cells, times the share of proper cells."""
-    rows = [_split(line, separator) for line in lines]
-    rows = [row for row in rows if len(row) > 1]
-    if not rows:
-        return 0
-    n_regular = max(Counter(map(len, rows)).values())
-    cells = [cell.strip(" \r") for row in rows for cell in row[:_CELLS_A_LINE]]
-    n_proper = sum(not _LEFT_OVER.search(cell) or is_number(cell) for cell in cells)
-    return n_regular / len(lines) * n_proper / len(cells)
+def _sniff(lines: list[str], candidates: list[str]) -> str:
+    """The sniffer needs lines that are alike, so it starts lower until it is past the titles."""
+    sniffer = csv.Sniffer()
+    sniffer.preferred = candidates
+    lines = [re.sub(" +", " ", line.strip(" ")) for line in lines]
+    lines = [re.sub("['\"]", "", line) for line in lines]
+    for start in range(len(lines) - 1):
+        sample = "\n".join(lines[start : start + _SAMPLE_LINES])
+        with suppress(csv.Error):
+            return sniffer.sniff(sample, "".join(candidates)).delimiter
+    return candidates[0]
