@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from numpy.typing import ArrayLike
 
-from teachsel.plots.style import GOOD
+from teachsel.plots.style import GOOD, PIXELS_PER_INCH
 
 MOST_POINTS = 2_000  # more than this only blackens a scatter plot
 HALF_BAR = 0.37  # of the distance between two bars
@@ -90,6 +90,11 @@ def label(
     look.setdefault("ha", "left" if across > 0 else "right" if across < 0 else "center")
     look.setdefault("va", "bottom" if up > 0 else "top" if up < 0 else "center")
     axes.annotate(text, (x, y), offset, textcoords="offset points", **look)
+
+
+def density(axes: Axes) -> float:
+    """How many of the figure's own pixels make one pixel of a screen."""
+    return axes.figure.dpi / PIXELS_PER_INCH
 
 
 def thinned(rows: np.ndarray) -> np.ndarray:

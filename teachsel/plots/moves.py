@@ -14,7 +14,7 @@ from teachsel.least_squares.criteria import HIGHER_IS_BETTER, LABELS
 from teachsel.plots import marks, names, scales
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.scales import Scale
-from teachsel.plots.style import GOOD, INK, MODEL, OTHER, PIXELS_PER_INCH
+from teachsel.plots.style import GOOD, INK, MODEL, OTHER
 from teachsel.selection.moves import Step
 from teachsel.selection.narration import move_name
 from teachsel.selection.rule import Rule, why_unused
@@ -109,7 +109,7 @@ def _label_p_values(
 ) -> None:
     """Words go inside a bar or beside it, wherever there is more room. They cross no line."""
     start, _ = axes.get_xlim()
-    width = axes.bbox.width * PIXELS_PER_INCH / axes.figure.dpi
+    width = axes.bbox.width / marks.density(axes)
     pixels_per_power = width / -math.log10(start)
     inside = pixels_per_power * np.log10(threshold / ends)
     beside = pixels_per_power * np.log10(np.minimum(ends, threshold) / start)

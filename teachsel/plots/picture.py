@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from teachsel.errors import InputError
 from teachsel.options import check_choice
-from teachsel.plots import magnify
+from teachsel.plots import magnify, marks
 from teachsel.plots.panel import Panel
 from teachsel.plots.style import DENSITY, PIXELS_PER_INCH, RC
 
@@ -119,7 +119,7 @@ def _plot_on(panel: Panel, axes: Axes) -> Figure:
     figure = axes.get_figure(root=True)
     assert figure is not None
     with rc_context(RC):
-        panel.plot(axes, axes.bbox.width * PIXELS_PER_INCH / figure.dpi)
+        panel.plot(axes, axes.bbox.width / marks.density(axes))
     return figure
 
 

@@ -9,14 +9,15 @@ from matplotlib.axes import Axes
 from teachsel.data.tables import row_name
 from teachsel.plots import marks, names
 from teachsel.plots.panel import Key
-from teachsel.plots.style import BAD, FAINT, INK, MODEL, MODEL_LIGHT, PIXELS_PER_INCH, SMALLEST_TEXT
+from teachsel.plots.style import BAD, FAINT, INK, MODEL, MODEL_LIGHT, SMALLEST_TEXT
 
 _FEW_ROWS = 100
 _GRID_CELLS = 100  # along each axis: a cell is about as wide as a dot
-_NAME_WIDTH = 115  # pixels, as are the next two
+_NAME_WIDTH = 160  # pixels, as are the next two
 _NAME_GAP = 8
 _DOT_RADIUS = 4
 _LINES_TO_TRY = (0, 1, -1, 2, -2, 3, -3)  # how far above its dot a name may stand
+_FEW_HIDDEN = 5  # To hide fewer dots than this, a name is not moved away from its own.
 _NAME_BACKGROUND = {"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 0.5}
 
 Box = tuple[float, float, float, float]  # left, bottom, right, top
@@ -56,14 +57,14 @@ class RowMarks:
             return
         marks.dots(axes, x[rows], y[rows], INK, mfc="none", markeredgewidth=1, markersize=8)
         texts = names.fit(
-            [row_name(self.labels[row]) for row in rows], _NAME_WIDTH, 2, SMALLEST_TEXT
+            [row_name(self.labels[row]) for row in rows], _NAME_WIDTH, 1, SMALLEST_TEXT
         )
-        density = axes.figure.dpi / PIXELS_PER_INCH
-        panel = tuple(np.divide(axes.bbox.extents, density))
-        points = axes.transData.transform(np.column_stack([x[rows], y[rows]])) / density
+        panel = tuple(np.divide(axes.bbox.extents, marks.density(axes)))
+        points = _on_screen(axes, x[rows], y[rows])
         taken = [(*(point - _DOT_RADIUS), *(point + _DOT_RADIUS)) for point in points]
+        dots = _on_screen(axes, marks.thinned(x), marks.thinned(y))
         for row, text, point in zip(rows, texts, points, strict=True):
-            across, up, box = _place_name(point, text, panel, taken)
+            across, up, box = _place_name(point, text, panel, taken, dots)
             taken.append(box)
             offset = (across / names.PIXELS_PER_POINT, up / names.PIXELS_PER_POINT)
             look = {"size": SMALLEST_TEXT, "va": "center", "bbox": _NAME_BACKGROUND}
@@ -96,8 +97,12 @@ def _grid_line(values: np.ndarray) -> np.ndarray:
     return (share * (_GRID_CELLS - 1)).astype(int)
 
 
+def _on_screen(axes: Axes, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    return axes.transData.transform(np.column_stack([x, y])) / marks.density(axes)
+
+
 def _place_name(
-    point: np.ndarray, text: str, panel: Box, taken: list[Box]
+    point: np.ndarray, text: str, panel: Box, taken: list[Box], dots: np.ndarray
 ) -> tuple[float, float, Box]:
     """The nearest place inside the panel that is free: its offset from the point, and its box."""
     x, y = point
@@ -114,9 +119,12 @@ def _place_name(
             left = x + across if side > 0 else x + across - width
             box = (left, y + up - height / 2, left + width, y + up + height / 2)
             fits_across = panel_left <= box[0] and box[2] <= panel_right
-            fits_up = panel_bottom <= box[1] and box[3] <= panel_top
+            fits_up = up == 0 or (panel_bottom <= box[1] and box[3] <= panel_top)
             n_overlaps = sum(_overlap(box, other) for other in taken)
-            faults = (not (fits_across and fits_up), n_overlaps)
+            n_hidden = np.count_nonzero(((box[:2] < dots) & (dots < box[2:])).all(axis=1))
+            faults = (not (fits_across and fits_up), n_overlaps, n_hidden // _FEW_HIDDEN)
+            if not any(faults):
+                return across, up, box
             places.append((faults, (across, up, box)))
     _, best = min(places, key=lambda place: place[0])
     return best

@@ -11,8 +11,9 @@ from matplotlib import ticker
 from matplotlib.axis import Axis
 from numpy.typing import ArrayLike
 
+from teachsel.plots.marks import density
 from teachsel.plots.names import PIXELS_PER_POINT, line_height, text_width
-from teachsel.plots.style import GRID, INK, OTHER, PIXELS_PER_INCH, TEXT_SIZE
+from teachsel.plots.style import GRID, INK, OTHER, TEXT_SIZE
 
 _ROUND_STEPS = [1, 2, 5, 10]
 _PADDING = 0.05  # of the range, so that no point lies on the edge of its panel
@@ -89,7 +90,7 @@ class RoundTicks(ticker.Locator):
         if (low, high) != scale.limits:
             scale = replace(scale, limits=(low, high), ticks=None)
         dots = axes.bbox.width if self._horizontal else axes.bbox.height
-        length = dots * PIXELS_PER_INCH / axes.figure.dpi
+        length = dots / density(axes)
         return list(scale.labelled_ticks(length, self._horizontal))
 
 

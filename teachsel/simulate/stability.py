@@ -14,7 +14,7 @@ from teachsel.design.design import Design
 from teachsel.errors import InputError
 from teachsel.least_squares.engine import LeastSquares
 from teachsel.selection.rule import Rule
-from teachsel.selection.stepwise import final, search_steps
+from teachsel.selection.stepwise import final, search_steps, walk
 from teachsel.simulate import stacked_stepwise
 from teachsel.simulate.experiment import Experiment, check_seed, in_batches
 
@@ -75,13 +75,15 @@ def bootstrap(design: Design, by: str, direction: str, seed: int, repeats: int) 
             'column. Offer fewer terms, or use direction="forward".'
         )
     table = np.column_stack([engine.x, engine.y])
+    redundant = _dropped_first(design.engine, rule) if direction == "backward" else []
+    needed = [term for term in engine.terms if term not in redundant]
 
     def run(samples: range) -> np.ndarray:
         resampled = np.empty((len(samples), *table.shape))
         for sample in resampled:
             table[:, -2] = generator.normal(size=engine.n)  # the noise column, just before y
             table.take(generator.randint(engine.n, size=engine.n), axis=0, out=sample)
-        return _search_each(resampled, engine, rule)
+        return _search_each(resampled, engine, needed, rule)
 
     chosen = np.concatenate(in_batches(run, repeats, sample_size=table.size))
     if len(chosen) < repeats / 2:
@@ -113,9 +115,21 @@ def _with_noise_term(engine: LeastSquares) -> LeastSquares:
     )
 
 
-def _search_each(resampled: np.ndarray, engine: LeastSquares, rule: Rule) -> np.ndarray:
+def _dropped_first(engine: LeastSquares, rule: Rule) -> list[int]:
+    """The redundant terms, which a backward search drops at once, and so in every sample."""
+    dropped = []
+    for step in walk(engine.full, rule):
+        if step.chosen is None or step.moves.df[step.chosen] > 0:
+            break
+        dropped.append(int(step.moves.terms[step.chosen]))
+    return dropped
+
+
+def _search_each(
+    resampled: np.ndarray, engine: LeastSquares, needed: list[int], rule: Rule
+) -> np.ndarray:
     """The terms chosen from each sample of [X y] in which the search can start: samples x terms."""
-    chosen, done = stacked_stepwise.search(resampled, engine, rule)
+    chosen, done = stacked_stepwise.search(resampled, engine, rule, needed)
     needs_full_model = rule.direction == "backward" or rule.by == "cp"
     for sample in np.flatnonzero(~done):
         x = resampled[sample, :, :-1]

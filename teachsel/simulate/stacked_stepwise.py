@@ -22,23 +22,31 @@ _CLOSE = 1e-8
 _MOST_MOVES_A_TERM = 3
 
 
-def search(samples: np.ndarray, engine: LeastSquares, rule: Rule) -> tuple[np.ndarray, np.ndarray]:
+def search(
+    samples: np.ndarray, engine: LeastSquares, rule: Rule, needed: list[int]
+) -> tuple[np.ndarray, np.ndarray]:
     """Which terms each sample chooses (samples x terms), and which samples were clear cases.
 
-    `samples` holds each sample's rows of [X y], and `engine` describes the terms.
+    `samples` holds each sample's rows of [X y], and `engine` describes the terms. A backward
+    search starts from the `needed` terms, since the others are redundant.
     """
     chosen = np.zeros((len(samples), len(engine.terms)), dtype=bool)
     clear = np.zeros(len(samples), dtype=bool)
     correlations = _correlations(samples)
+    # A redundant column is made independent of all the others. It then takes no part.
+    redundant = engine.columns([term for term in engine.terms if term not in needed])
+    correlations[:, redundant, :] = 0
+    correlations[:, :, redundant] = 0
+    correlations[:, redundant, redundant] = 1
     active = np.flatnonzero(np.linalg.eigvalsh(correlations)[:, 0] > _SMALLEST_EIGENVALUE)
     swept = correlations[active]
     full_sse = 1 / np.linalg.inv(swept)[:, -1:, -1]
-    full_variance = full_sse / (engine.n - 1 - engine.widths.sum())
+    full_variance = full_sse / (engine.n - 1 - engine.widths[needed].sum())
     if rule.direction == "backward":
         # Sweeping every column gives minus the inverse. Then y is swept back out.
         swept = -np.linalg.inv(swept)
         _sweep(swept, np.full(len(swept), -1))
-        chosen[active] = True
+        chosen[np.ix_(active, needed)] = True
 
     for _ in range(_MOST_MOVES_A_TERM * len(engine.terms)):
         criteria = Criteria(engine.n, 1.0, full_variance)
