@@ -31,13 +31,11 @@ class _Tally:
 def write_pages(folder: Path, master: Master, rows: list[Row], earlier: list[Row]) -> None:
     """Write overview.html, and a page in feedback/ for each row."""
     (folder / "feedback").mkdir(exist_ok=True)
-    out_of = sum(master.points.values())
-    shared = {"master": master, "prompts": prompts(master), "out_of": out_of}
-    pages = {_page_of(row) for row in rows}
-    for row in earlier:  # a page whose row now goes by another name would be out of date
-        earlier_names = [row.as_read.get("id", ""), row.as_read.get("file", "")]
-        for page in set(map(_page_named, earlier_names)) - pages:
-            (folder / page).unlink(missing_ok=True)
+    shared = {"master": master, "prompts": prompts(master), "out_of": sum(master.points.values())}
+    # A page whose row now goes by another name would be out of date.
+    old_names = [row.as_read.get(column, "") for row in earlier for column in ("id", "file")]
+    for page in set(map(_page_named, old_names)) - set(map(_page_of, rows)):
+        (folder / page).unlink(missing_ok=True)
     for row in rows:
         if not _has_fuller_page(folder, row):
             _render("feedback.html", folder / _page_of(row), row=row, **shared)

@@ -235,6 +235,15 @@ def test_a_version_1_folder_is_marked_again_with_its_hand_marks(released):
     assert copy.read_bytes() == earlier_upload
 
 
+def test_a_folder_with_a_format_1_record_opens_whole(tmp_path):
+    shutil.unpack_archive(FROZEN / "class-with-record-v1.zip", tmp_path / "out")
+    before = sheet(tmp_path)
+    assert mark(tmp_path, source=None) == before
+    assert uploaded(tmp_path) == {"11": "18", "13": "10"} and "Other words." in page(tmp_path, "s2")
+    (tmp_path / "out" / "marks.csv").unlink()
+    assert mark(tmp_path, source=None) == before
+
+
 def test_a_doubt_that_version_1_noted_holds_its_row(released):
     note = "No number is right. Were the data the same as the master's?"
     name = "three_13_903_lab.ipynb"
