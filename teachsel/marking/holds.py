@@ -86,7 +86,8 @@ def _doubts(row: Row, points: dict[str, float]) -> list[str]:
     if not has_total:
         doubts += row.doubts
     if row.stamp.get("changed"):
-        doubts.append("The student's work has changed since it was first marked.")
+        reminder = " The typed total still counts, until it is emptied." if has_total else ""
+        doubts.append(f"The student's work has changed since it was first marked.{reminder}")
     for name, most in points.items():
         if not 0 <= (to_number(row.cell(name)) or 0) <= most:
             doubts.append(f"{name} has {row.cell(name).strip()} out of {most:g}.")

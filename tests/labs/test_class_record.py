@@ -53,7 +53,8 @@ def test_a_resubmission_is_held_until_it_is_released_and_each_time_anew(tmp_path
     assert mark(tmp_path)["a"]["held because"] == ""
     for _ in range(2):
         row = mark(tmp_path, {"a": unwritten("a")})["a"]
-        assert (row["total"], row["held because"]) == ("0", CHANGED)
+        assert row["total"] == "0"
+        assert row["held because"].startswith(f"{CHANGED} The typed total still counts")
     assert "Not final" in page(tmp_path, "a") and "work has changed" in overview(tmp_path)
     edit(tmp_path, {"a": {"total": "", "release": "Yes"}})
     for _ in range(2):
