@@ -107,7 +107,9 @@ def test_names_stay_as_typed(names, saved):
     assert list(read(saved(f"{names}\n1,5,3\n4,2,6\n"))) == names.split(",")
 
 
-@pytest.mark.parametrize("cell", ["Drama|War|Crime", "a;b", "12 3rd St", "1 2"])
+@pytest.mark.parametrize(
+    "cell", ["Drama|War|Crime", "a;b", "12 3rd St", "1 2", "1;2;3;4", "gi|12|ref"]
+)
 def test_every_row_can_hold_another_separator(cell, saved):
     assert read(saved(f"text,y\n{cell},1\n{cell},2\n")).text.tolist() == [cell, cell]
 

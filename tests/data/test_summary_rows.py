@@ -30,6 +30,7 @@ LAYOUTS = {
     "unlabelled mean and total": [*LINES, summary("", "mean"), summary("", "sum")],
     "total under a name": [*LINES[:9], summary("MLB", "sum"), *LINES[9:]],
     "total of a larger table": [*LINES, "Total,99999,99999,9999,99999,0.3,4.5"],
+    "larger total first": ["Total,99999,99999,9999,99999,0.3,4.5", *LINES],
     "subtotals": [
         *LINES[:10],
         summary("Subtotal", "sum", TEAMS[:10]),
@@ -89,6 +90,8 @@ def test_total_as_one_of_a_column_s_categories(saved):
         "name,q1,q2\nAnn,5,4\nBo,3,5\nCy,2,2\nMax,5,5\n",
         "state,x,y\nCA,39,5\nNY,20,8\nTX,29,6\nSD,1,3\n",
         "firm,x,y\nBP,39,5\nTotal,20,8\nShell,29,6\nEni,1,3\n",
+        "firm,x,y\nTotal,20,5\nBP,39,8\nShell,29,6\nEni,1,3\n",
+        "rating,x,y\nGood,4,2\nPoor,3,1\nGood,4,2\nPoor,3,2\nAverage,4,2\n",
         "film,x,y\nUp,39,5\nJaws,20,8\nTotal Recall,29,6\nMean Girls,1,3\n",
         "film,x,y\nUp,39,5\nJaws,20,8\nStar Wars: A New Hope,29,6\n",
         "a,b,y\n-1,-1,3\n1,-1,5\n-1,1,4\n1,1,8\n0,0,5\n",

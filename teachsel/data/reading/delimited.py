@@ -39,7 +39,7 @@ def read_delimited(name: str, raw: bytes, options: ReadOptions) -> pd.DataFrame:
     top = dict(islice(file, TOP_ROWS))
     if options.names is None and has_bare_row_labels(list(top.values()), separator, text[:1]):
         top[1].insert(0, "")
-        print("Line 1 has no name for the first column, so that column labels the rows, as in R.")
+        print("Line 1 has one name too few, so the first column labels the rows. Or use names=.")
     header = find_header(top, options)
     data = [row for line, row in top.items() if line >= header.first_line]
 
@@ -79,7 +79,8 @@ def _text(name: str, raw: bytes, encoding: str | None) -> str:
             f"{name} is not in UTF-8, so it is read as Western European text. If {quoted(word)} "
             'has wrong letters, name the encoding, as in encoding="cp1250" or "shift_jis".'
         )
-    text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+    if "\r" in text:
+        text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
     return text.replace("\0", "") if "\0" in text else text
 
 
@@ -114,7 +115,6 @@ class _Records:
 
     def parse(self, first_line: int, width: int, decimal: str, marks: list[str]) -> pd.DataFrame:
         """The rows from `first_line` on, read quickly by pandas. The index is each row's line."""
-
         start = sum(map(len, islice(io.BytesIO(self._bytes), first_line - 1)))
 
         def read_csv(**settings: object) -> pd.DataFrame:

@@ -115,8 +115,11 @@ def _labelled_summaries(table: np.ndarray, labels: dict[int, str]) -> list[int]:
 
     found: list[int] = []
     for label, rows in rows_by_label.items():
-        at_edge = not inner[0] < rows[0] < inner[-1]
-        stands_out = len(rows) == 1 and _PLAIN.fullmatch(label) and (at_edge or label == "lgavg")
+        first = rows[0]
+        # A total of more rows than the file has is still the largest.
+        is_largest = np.mean(table[first] > np.nanmax(others, axis=0)) >= 0.5
+        is_placed = first > inner[-1] or (first < inner[0] and is_largest) or label == "lgavg"
+        stands_out = len(rows) == 1 and _PLAIN.fullmatch(label) and is_placed
         # Total can be one of a column's categories, beside Male and Female.
         add_up = re.fullmatch(_SUM, label) and _agrees(np.nansum(table[rows], 0), label, others)
         if label == "":
@@ -139,12 +142,15 @@ def _agrees(row: np.ndarray, label: str, others: np.ndarray) -> bool:
     telling = np.isfinite(row) & ((spread > 0) | (row != others[0]))
     rounding = _rounding(np.vstack([row, others]))
     is_mean = np.abs(row - np.nanmean(others, axis=0)) <= rounding + _MEAN_TOLERANCE * spread
+    is_mean &= 2 * rounding < spread  # Where values hardly differ, most of them round to the mean.
     if label == "" and telling.sum() >= 2 and is_mean[telling].all():
         return True
     named = (statistic for statistic, words in _STATISTICS.items() if re.fullmatch(words, label))
     statistic = next(named, np.nansum)
     matches = np.isclose(row, statistic(others, axis=0), rtol=_SUM_TOLERANCE, atol=rounding)
-    if statistic is np.nanmean or (statistic is np.nansum and matches[telling].any()):
+    if statistic is np.nanmean:
+        matches = is_mean
+    elif statistic is np.nansum and matches[telling].any():
         matches |= is_mean  # A row of totals gives the mean of a rate.
     return 2 * matches[telling].sum() > telling.sum()
 

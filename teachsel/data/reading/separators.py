@@ -25,11 +25,7 @@ def find_separator(opening: str) -> str:
     # A separator between quotation marks doesn't count.
     lines = _QUOTATION.sub("0", opening).split("\n")
     lines = [line for line in lines if line.strip() and not NOTE.match(line)]
-    data = lines[len(lines) // 2 :][:_SAMPLE_LINES]
-    candidates = _candidates(data)
-    # Spaces also stand inside cells, so they can win only over what may be a decimal comma.
-    if candidates[0] != "," or re.search(r",[^\W\d]", "\n".join(lines)):
-        candidates = [mark for mark in candidates if mark != SPACES] or candidates
+    candidates = _candidates(lines)
     separator = _sniff(lines, candidates) if len(candidates) > 1 else candidates[0]
     if separator == "\t" and len({len(line.split()) for line in lines}) == 1:
         # Tabs can be mixed with spaces.
@@ -40,16 +36,23 @@ def find_separator(opening: str) -> str:
     return separator
 
 
-def _candidates(data: list[str]) -> list[str]:
-    """A table for regression has numbers. A separator must give as many as those before it."""
+def _candidates(lines: list[str]) -> list[str]:
+    """The separators that cut numbers out of the data, as a table for regression has them."""
+    data = lines[len(lines) // 2 :][:_SAMPLE_LINES]
     candidates = []
-    most = 1
+    least = 1
+    has_sure_mark = False
     for mark in _SEPARATORS:
         cells = [cell for line in data if mark in line.strip(" ") for cell in line.split(mark)]
         n_numbers = sum(is_number(cell.strip()) for cell in cells)
-        if n_numbers >= most:
-            candidates.append(mark)
-            most = n_numbers
+        # Spaces also stand inside cells, so they never win over a sure separator.
+        if n_numbers < least or (mark == SPACES and has_sure_mark):
+            continue
+        candidates.append(mark)
+        # It is sure if it stands before a letter, unlike the marks in 1,5 and 1;2;3.
+        if re.search(rf"[{mark}][^\W\d]", "\n".join(lines)):
+            least = n_numbers
+            has_sure_mark = True
     return candidates or [",", "\t", ";", "|", SPACES]
 
 

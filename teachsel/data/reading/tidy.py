@@ -38,12 +38,9 @@ def tidy(
         if not rows:
             return
         if reason:
-            left_out = {
-                i: list(map(cell_text, row.dropna())) for i, row in cells.iloc[rows].iterrows()
-            }
-            print(
-                f"Left out {describe_lines(left_out)}: {reason}. To keep them, use all_rows=True."
-            )
+            left_out = cells.iloc[rows].iterrows()
+            lines = describe_lines({i: list(map(cell_text, row.dropna())) for i, row in left_out})
+            print(f"Left out {lines}: {reason}. To keep every row, use all_rows=True.")
         cells = cells.drop(cells.index[rows])
         if cells.empty:
             raise InputError("The table is empty: there are no observations below the names.")
@@ -113,7 +110,6 @@ def _record_bad_cells(
         cell = cell_text(column.values.iloc[bad.position])
         line = int(table.index[bad.position])
         if bad.may_be_missing and not any(cell in seen for seen in lines.values()):
-            print(
-                f"Column {name!r} has {quoted(cell)} in line {line}.", how_to_mark([cell, *marks])
-            )
+            advice = how_to_mark([cell, *marks])
+            print(f"Column {name!r} has {quoted(cell)} in line {line}. {advice}")
         lines[name] = {cell: line}
