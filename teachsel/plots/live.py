@@ -23,7 +23,7 @@ from teachsel.plots import text_images
 from teachsel.plots.marks import joined_segments
 from teachsel.plots.names import line_height, text_width
 from teachsel.plots.panel import TICK_GAP, Panel
-from teachsel.plots.picture import Cell, Picture
+from teachsel.plots.picture import Cell, Picture, in_inches
 from teachsel.plots.style import DENSITY, GRID, MAGNIFIED, OTHER, PIXELS_PER_INCH, RC, TITLE_SIZE
 
 _EDGE = 3  # pixels left clear around a panel and its labels
@@ -104,9 +104,7 @@ class Canvas:
 
     def __init__(self, size: tuple[int, int]) -> None:
         self.size = size
-        # matplotlib cuts a size down to whole pixels, so round-off must not leave it just short.
-        inches = [(pixels + 0.01) / PIXELS_PER_INCH for pixels in size]
-        self._figure = Figure((inches[0], inches[1]), dpi=PIXELS_PER_INCH * DENSITY)
+        self._figure = Figure(in_inches(size), dpi=PIXELS_PER_INCH * DENSITY)
         self._renderer = FigureCanvasAgg(self._figure).get_renderer()
         self._context = self._renderer.new_gc()
         self._axes: dict[tuple[str, str], Axes] = {}

@@ -20,6 +20,7 @@ WIDTH = 740  # pixels, as are all sizes
 HEIGHT = 330
 GAP = "."  # an empty cell of a layout
 _LEGEND_MARGIN = 20
+_SPARE = 0.01
 _PANEL_WIDTH = 520  # of a panel that is drawn alone
 _PANEL_HEIGHT = 380
 
@@ -94,7 +95,7 @@ class Picture:
             return Picture([chosen], self.alt, (_PANEL_WIDTH, max(_PANEL_HEIGHT, needed))).figure()
 
         with rc_context(RC):
-            inches = (self.size[0] / PIXELS_PER_INCH, self.size[1] / PIXELS_PER_INCH)
+            inches = in_inches(self.size)
             figure = NotebookFigure(inches, dpi=PIXELS_PER_INCH * DENSITY, layout="constrained")
             figure.alt = self.alt
             mosaic: Any = self.grid
@@ -102,6 +103,12 @@ class Picture:
             for cell, each in self.placed().items():
                 each.plot(axes[each.name], cell.width - _LEGEND_MARGIN)
         return figure
+
+
+def in_inches(size: tuple[int, int]) -> tuple[float, float]:
+    """matplotlib cuts a size down to whole pixels, so round-off must not leave it just short."""
+    width, height = size
+    return (width + _SPARE) / PIXELS_PER_INCH, (height + _SPARE) / PIXELS_PER_INCH
 
 
 def in_rows(names: Sequence[str], across: int) -> list[list[str]]:

@@ -118,11 +118,11 @@ def _place_name(
             up = lines * height
             left = x + across if side > 0 else x + across - width
             box = (left, y + up - height / 2, left + width, y + up + height / 2)
-            fits_across = panel_left <= box[0] and box[2] <= panel_right
+            overhang = max(panel_left - box[0], box[2] - panel_right, 0)
             fits_up = up == 0 or (panel_bottom <= box[1] and box[3] <= panel_top)
             n_overlaps = sum(_overlap(box, other) for other in taken)
             n_hidden = np.count_nonzero(((box[:2] < dots) & (dots < box[2:])).all(axis=1))
-            faults = (not (fits_across and fits_up), n_overlaps, n_hidden // _FEW_HIDDEN)
+            faults = (not fits_up, round(overhang / _NAME_GAP), n_overlaps, n_hidden // _FEW_HIDDEN)
             if not any(faults):
                 return across, up, box
             places.append((faults, (across, up, box)))

@@ -19,6 +19,7 @@ _ROUND_STEPS = [1, 2, 5, 10]
 _PADDING = 0.05  # of the range, so that no point lies on the edge of its panel
 _LIMIT_STEPS = 12  # limits are rounded outwards to about this many steps of their range
 _MOST_INTERVALS = 8  # between the ticks of an axis
+_FEW_POWERS = 2  # A shorter log scale has ticks at 3, 30 and so on too.
 _GAP_ACROSS = 16  # pixels between the words of two ticks
 _GAP_DOWN = 8
 _TICK_LENGTH = 4  # pixels
@@ -99,6 +100,10 @@ def _round_ticks(scale: Scale, length: float, horizontal: bool) -> tuple[float, 
     """As many round numbers as have room for their words, and at least two if possible."""
     is_log = scale.kind == "log"
     low, high = sorted(np.log10(scale.limits) if is_log else scale.limits)
+    if is_log and high - low < _FEW_POWERS:
+        powers = range(math.floor(low), math.ceil(high) + 1)
+        numbers = (digit * 10.0**power for power in powers for digit in (1, 3))
+        return tuple(number for number in numbers if low <= math.log10(number) <= high)
     step = _round_up((high - low) / _MOST_INTERVALS)
     if is_log or scale.kind == "whole":
         step = max(step, 1)

@@ -7,14 +7,13 @@ from teachsel.least_squares.criteria import LABELS
 from teachsel.plots import by_size, marks, names, scales
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture, in_rows
-from teachsel.plots.style import GOOD, GRID, MODEL
+from teachsel.plots.style import GOOD, GRID, MODEL, SMALLEST_TEXT
 from teachsel.selection.subsets import Subsets
 
 HEIGHT = 375
 _MARGINS = 86  # pixels of a panel's height that its title, axis and legend take
 _ROW_HEIGHT = 16
 _NAME_WIDTH = 160
-_NAME_WIDTH_IN_WIDE_PANEL = 330
 _CRITERION_HEIGHT = 230
 _MOST_TERMS = 60
 _HALF_CELL = 0.42
@@ -23,12 +22,14 @@ _HALF_CELL = 0.42
 def picture(subsets: Subsets) -> Picture:
     """The terms on top, and under them every criterion beside its magnified band."""
     n_terms = min(len(subsets.design.engine.terms), _MOST_TERMS)
-    terms_height = _MARGINS + _ROW_HEIGHT * max(n_terms, 5)
+    wrapped = names.fit(subsets.design.engine.names, _NAME_WIDTH, lines=2, size=SMALLEST_TEXT)
+    lines = 2 if any("\n" in name for name in wrapped) else 1
+    terms_height = _MARGINS + _ROW_HEIGHT * lines * max(n_terms, 5)
     curves = [panel for name in _criteria(subsets) for panel in by_size.panels(subsets, name)]
     curve_rows = in_rows([panel.name for panel in curves], 4)
     heights = [terms_height, *[_CRITERION_HEIGHT] * len(curve_rows)]
     return Picture(
-        [_terms_panel(subsets, terms_height, _NAME_WIDTH_IN_WIDE_PANEL), *curves],
+        [_terms_panel(subsets, terms_height), *curves],
         _alt(subsets),
         size=(1160, sum(heights)),
         layout=[["terms"] * 4, *curve_rows],
@@ -40,7 +41,7 @@ def picture(subsets: Subsets) -> Picture:
 def one_criterion(subsets: Subsets, criterion: str) -> Picture:
     """The terms at the left, and one criterion above its magnified band at the right."""
     whole, magnified = by_size.panels(subsets, criterion)
-    terms = _terms_panel(subsets, HEIGHT, _NAME_WIDTH, criterion)
+    terms = _terms_panel(subsets, HEIGHT, criterion)
     return Picture(
         [terms, whole, magnified],
         _alt(subsets),
@@ -55,9 +56,7 @@ def _criteria(subsets: Subsets) -> list[str]:
     return [name for name in offered if np.isfinite(subsets.scores[name]).any()]
 
 
-def _terms_panel(
-    subsets: Subsets, height: int, name_width: int, criterion: str | None = None
-) -> Panel:
+def _terms_panel(subsets: Subsets, height: int, criterion: str | None = None) -> Panel:
     """A cell for each size and term, filled if the best model of that size has the term."""
     engine = subsets.design.engine
     sizes, leaders = np.unique([len(fit.terms) for fit in subsets.fits], return_index=True)
@@ -85,7 +84,7 @@ def _terms_panel(
         name="terms",
         title="The best model of each size" if complete else f"The {len(shown)} most used terms",
         x=scales.whole("Number of terms", int(sizes[0]), int(sizes[-1])),
-        y=scales.rows(*names.fit_rows(subsets.design.names(shown), height - _MARGINS, name_width)),
+        y=scales.rows(*names.fit_rows(subsets.design.names(shown), height - _MARGINS, _NAME_WIDTH)),
         draw=draw,
         legend=legend,
     )

@@ -46,7 +46,7 @@ def search(
         # Sweeping every column gives minus the inverse. Then y is swept back out.
         swept = -np.linalg.inv(swept)
         _sweep(swept, np.full(len(swept), -1))
-        chosen[np.ix_(active, needed)] = True
+        chosen[active] = engine.mask(needed)
 
     for _ in range(_MOST_MOVES_A_TERM * len(engine.terms)):
         criteria = Criteria(engine.n, 1.0, full_variance)
