@@ -1,5 +1,6 @@
 """Decides whether each row is final or held. The sheet, pages, upload and report only read it."""
 
+import re
 from collections import Counter
 
 from teachsel.marking.gradebook import Gradebook
@@ -62,7 +63,8 @@ def _total(row: Row, questions: list[str]) -> float | None:
 def _renew_release(row: Row, doubts: list[str]) -> bool:
     """A yes covers the doubts that the sheet showed, about the answers that it then had."""
     # A doubt's first sentence says which it is. Any other may change as marks are typed.
-    codes = [digest(doubt.split(". ")[0], row.stamp.get("answers")) for doubt in doubts]
+    first_sentences = [re.split(r"(?<=\.) ", doubt)[0] for doubt in doubts]
+    codes = [digest(sentence, row.stamp.get("answers")) for sentence in first_sentences]
     shown = row.stamp.pop("doubts", "").split("+")
     if codes:
         row.stamp["doubts"] = "+".join(codes)
