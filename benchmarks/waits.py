@@ -27,12 +27,11 @@ def measure() -> Iterator[Row]:
 
 
 def _large_tables(folder: Path) -> Iterator[Row]:
-    for n in (100_000, 1_000_000):
+    for n in (10_000, 100_000, 1_000_000):
         data, size = problem(10, "dense", "AR(0.8)", n).round(4), f"{n:,} × 10"
         data.to_csv(path := folder / "table.csv", index=False)
         ours, peer = (seconds(partial(read, path)) for read in (ts.read, pd.read_csv))
         yield Row(f"`read`, CSV, {size}", ours, "`read_csv`", peer)
-        # Text is parsed once for each distinct value, so these columns are the slow case.
         amounts = (1000 * data["x0"] + data["x1"]).map("${:,.2f}".format)
         data.assign(x0=amounts, x1=data.index.map("id{}".format)).to_csv(path, index=False)
         yield Row(f"`read`, CSV with ids and amounts, {size}", seconds(partial(ts.read, path)))
@@ -75,6 +74,7 @@ def _selections() -> Iterator[Row]:
         "`stepwise` inside 10 folds, teams": lambda: ts.cross_validate(
             "W ~ .", teams, select=by_bic
         ),
+        "`compare_methods`, teams": lambda: ts.compare_methods("W ~ .", teams),
         "`cv_by_size`, teams": lambda: ts.cv_by_size("W ~ .", teams),
     }.items():
         yield Row(work, seconds(call))
@@ -82,14 +82,19 @@ def _selections() -> Iterator[Row]:
 
 def _pictures() -> Iterator[Row]:
     teams = ts.load("teams")
-    for name in ("criteria", "stepwise", "subsets", "folds", "vif"):
+    wide = problem(80, "sparse", "AR(0.8)", n=3_000)
+    for column in wide.columns[:30]:
+        wide[column] = pd.qcut(wide[column], 5, labels=list("abcde"))
+    work = "Open `explore.criteria`, 3,000 × 80, 30 of them categories"
+    yield Row(work, seconds(partial(_open, "criteria", "y ~ .", wide)))
+    for name in ("criteria", "stepwise", "subsets", "folds", "vif", "diagnostics", "shrinkage"):
         yield Row(f"Open `explore.{name}`, teams", seconds(partial(_open, name, "W ~ .", teams)))
-    for name in ts.simulate.__all__:
-        yield Row(f"Resample `explore.{name}`", seconds(getattr(ts.explore, name)().resample))
     results = {
         "stepwise": ts.stepwise("W ~ .", teams),
         "best_subsets": ts.best_subsets("W ~ .", teams),
         "cross_validate": ts.cross_validate("W ~ .", teams),
+        "fit": ts.fit("W ~ .", teams),
+        "lasso": ts.lasso("W ~ .", teams),
         "cv_by_size": ts.cv_by_size("W ~ .", teams),
         "inflation": ts.inflation(ts.fit("W ~ .", teams)),
     }
