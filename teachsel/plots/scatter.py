@@ -23,6 +23,7 @@ _PANEL_HEIGHT = 200
 _MARGIN = 70  # pixels of a panel's width that are not its axes
 _MOST_NAMED_LEVELS = 12
 _X_AXIS_HEIGHT = 55
+_SHORTEST_LABEL = 105  # A name of ordinary length stays on one line.
 _JITTER = 0.15
 _FEW_ROWS = 100
 
@@ -75,7 +76,9 @@ def _picture(
     y = design.engine.y[rows]
     width = size[0] / across - _MARGIN
     height = size[1] / math.ceil(len(factors) / across)
-    (y_label,) = names.fit([design.response], height - _X_AXIS_HEIGHT, lines=3)
+    (y_label,) = names.fit(
+        [design.response], max(height - _X_AXIS_HEIGHT, _SHORTEST_LABEL), lines=3
+    )
     x_labels = names.fit([factor.name for factor in factors], width, lines=3)
 
     def panel(factor: Factor, x_label: str, leftmost: bool) -> Panel:
