@@ -1,4 +1,4 @@
-"""Cross-validate every penalty at once, standardising inside each fold."""
+"""Cross-validate every penalty at once, standardizing inside each fold."""
 
 import math
 

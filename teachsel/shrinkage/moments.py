@@ -59,7 +59,7 @@ class Moments:
         return Moments(n, self.means - ratio * gap, self.covariances + ratio[..., None] * change)
 
     def standardized(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """X'X/n and X'y/n of the standardised columns, and what each column was divided by."""
+        """X'X/n and X'y/n of the standardized columns, and what each column was divided by."""
         deviations = np.sqrt(self.variances[:, :-1])
         is_constant = deviations <= ROUND_OFF * np.abs(self.means[:, :-1])
         # Dividing by infinity makes a constant column all zeros, and its slope exactly 0.
@@ -68,7 +68,7 @@ class Moments:
         return gram, self.covariances[:, :-1, -1] / scales, scales
 
     def slopes(self, solver: Solver, penalties: np.ndarray) -> np.ndarray:
-        """Standardise, solve, and go back to the columns' units: sets x penalties x predictors."""
+        """Standardize, solve, and go back to the columns' units: sets x penalties x predictors."""
         gram, xy, scales = self.standardized()
         return solver(gram, xy, penalties) / scales[:, None, :]
 

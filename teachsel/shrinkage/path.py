@@ -39,7 +39,7 @@ def lasso(
     """Fit the lasso at many penalties, and cross-validate each one.
 
     The lasso minimises SSE/(2n) + penalty × sum |b|, where b are the slopes of the columns
-    standardised with divisor n. This is glmnet's objective. The intercept has no penalty. Each
+    standardized with divisor n. This is glmnet's objective. The intercept has no penalty. Each
     column is penalised separately, so the levels of a category can leave one at a time.
 
     Parameters
@@ -49,7 +49,7 @@ def lasso(
     data : DataFrame
         The table.
     folds : int, str or sequence, default 10
-        As in `cross_validate`. Each fold is standardised with its own training rows.
+        As in `cross_validate`. Each fold is standardized with its own training rows.
     seed : int, default 0
         Chooses the folds. The same seed gives the same folds as `cross_validate`.
     repeats : int, default 1
@@ -85,7 +85,7 @@ def ridge(
     """Fit ridge regression at many penalties, and cross-validate each one.
 
     Ridge minimises SSE/(2n) + penalty × sum b²/2, where b are the slopes of the columns
-    standardised with divisor n. The intercept has no penalty. scikit-learn's `alpha` is
+    standardized with divisor n. The intercept has no penalty. scikit-learn's `alpha` is
     n × penalty, and glmnet's `lambda` is penalty × the standard deviation of y (with divisor n).
 
     Parameters

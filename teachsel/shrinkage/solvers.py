@@ -1,7 +1,7 @@
-"""The lasso's and ridge's slopes, for a stack of standardised problems at once.
+"""The lasso's and ridge's slopes, for a stack of standardized problems at once.
 
 A problem is `gram`, X'X/n, and `xy`, X'y/n, where y is centred and the columns of X are
-standardised. The first axis of each array counts the problems, which are folds or simulated
+standardized. The first axis of each array counts the problems, which are folds or simulated
 samples. `penalties` has one row for each problem, or is the same for all. Both solvers return
 an array of problems x penalties x columns.
 """
