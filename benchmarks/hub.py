@@ -27,6 +27,7 @@ from benchmarks.hub_student import PATIENCE, PAUSE, Hub, Student
 from benchmarks.page import cell, median_wait, timed
 from benchmarks.timing import Row
 from teachsel.commands import course
+from teachsel.commands.start import NO_DELAY
 from teachsel.paths import NOTEBOOKS
 
 LESSON = min(NOTEBOOKS.glob("lessons/01-*.ipynb")).relative_to(NOTEBOOKS).as_posix()
@@ -161,6 +162,7 @@ def _settings(hub: Hub) -> dict[str, dict]:
             "cmd": [sys.executable, "-m", "jupyterhub.singleuser"],
             "args": [
                 "--allow-root",
+                NO_DELAY,
                 "--LabApp.extension_manager=readonly",
                 "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
             ],

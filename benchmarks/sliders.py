@@ -28,6 +28,7 @@ def show(rows=10):
 def measure() -> Iterator[Row]:
     with JupyterLab() as lab:
         ts.load("baseball").to_csv(lab.folder / "baseball.csv")
+        lab.close(lab.open([RECIPE]))  # A server's first page is slower than the rest.
         ((_, peer_interval, peer_wait),) = _sliders(lab, RECIPE)
         for label, call in CALLS.items():
             for name, interval, wait in _sliders(lab, cell(call)):

@@ -7,13 +7,17 @@ async (control, gesture) => {
     const pause = ms => new Promise(done => setTimeout(done, ms));
     const pictures = [];
     let lastChange = 0;
+    let dragging = false;
 
     const changed = () => { lastChange = performance.now(); };
     const watcher = new MutationObserver(changed);
     watcher.observe(area, {childList: true, subtree: true});
     const loaded = event => {
         if (!event.target.offsetParent) return;  // the half that only a narrow window shows
-        event.target.decode().then(() => { changed(); pictures.push(lastChange); }, () => {});
+        const count = () => { changed(); pictures.push(lastChange); };
+        // decode() makes the browser decode a picture twice, which would slow a drag down.
+        if (dragging) count();
+        else event.target.decode().then(count, () => {});
     };
     area.addEventListener('load', loaded, true);
 
@@ -27,6 +31,7 @@ async (control, gesture) => {
         let stop = Number(control.ariaValueNow) - Number(control.ariaValueMin);
         let direction = 1;
         const x = () => track.x + track.width * stop / stops;
+        dragging = true;
         mouse(control, 'mousedown', x(), track.y);
         for (let move = 0; move < gesture.moves; move++) {
             await pause(30);
@@ -35,6 +40,7 @@ async (control, gesture) => {
             mouse(document.documentElement, 'mousemove', x(), track.y);
         }
         mouse(document.documentElement, 'mouseup', x(), track.y);
+        dragging = false;
     }
 
     async function click() {

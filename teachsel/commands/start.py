@@ -12,6 +12,9 @@ from teachsel.commands.terminal import say
 from teachsel.paths import NOTEBOOKS
 
 FIRST_PAGE = "lessons/00-start-here.ipynb"
+NO_DELAY = (
+    "--ServerApp.kernel_websocket_connection_class=teachsel.commands.connection.NoDelayConnection"
+)
 _NEWS = "@jupyterlab/apputils-extension:announcements"
 
 
@@ -68,7 +71,11 @@ def _launch(folder: Path) -> None:
     from jupyterlab.labapp import LabApp
 
     say("Starting JupyterLab. Leave this window open while you work. To stop, press Ctrl+C twice.")
-    options = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{FIRST_PAGE}"]
+    options = [
+        f"--ServerApp.root_dir={folder}",
+        f"--LabApp.default_url=/lab/tree/{FIRST_PAGE}",
+        NO_DELAY,
+    ]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         options.append("--allow-root")
     server = LabApp.initialize_server(options)

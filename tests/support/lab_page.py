@@ -24,6 +24,8 @@ from urllib.parse import quote
 import nbformat
 from playwright.sync_api import Page, sync_playwright
 
+from teachsel.commands.start import NO_DELAY
+
 PATIENCE = 120  # seconds
 _NOTEBOOK = "window.jupyterapp.shell.currentWidget"
 _SETTINGS = {
@@ -168,6 +170,7 @@ class JupyterLab:
             "--allow-root",
             "--ip=127.0.0.1",
             "--port=0",
+            NO_DELAY,  # as `teachsel start` does
             "--expose-app-in-browser",
             "--LabApp.extension_manager=readonly",
         ]
