@@ -14,8 +14,9 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.browser)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def lab():
+    # Not for the whole session: only one Playwright can run in a process at a time.
     if not find_chromium():
         reason = "The browser tests need chromium or google-chrome on PATH."
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
