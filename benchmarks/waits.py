@@ -34,7 +34,8 @@ def _large_tables(folder: Path) -> Iterator[Row]:
         yield Row(f"`read`, CSV, {size}", ours, "`read_csv`", peer)
         amounts = (1000 * data["x0"] + data["x1"]).map("${:,.2f}".format)
         data.assign(x0=amounts, x1=data.index.map("id{}".format)).to_csv(path, index=False)
-        yield Row(f"`read`, CSV with ids and amounts, {size}", seconds(partial(ts.read, path)))
+        ours, peer = (seconds(partial(read, path)) for read in (ts.read, pd.read_csv))
+        yield Row(f"`read`, CSV with ids and amounts, {size}", ours, "`read_csv`", peer)
         formula = "y ~ " + " + ".join(data.columns[:-1])
         peer = seconds(lambda f=formula, d=data: smf.ols(f, d).fit())
         for function in (ts.fit, ts.best_subsets, ts.cross_validate):

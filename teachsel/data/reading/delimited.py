@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from itertools import islice, tee
+from pathlib import Path
 
 import pandas as pd
 
@@ -26,7 +27,7 @@ _SPACED_CELL = re.compile(r'"[^"]*"|[^ ]+')
 _NO_DECIMAL_MARK = "\x01"
 
 
-def read_delimited(name: str, raw: bytes, options: ReadOptions) -> pd.DataFrame:
+def read_delimited(name: str, raw: bytes, options: ReadOptions, path: Path | None) -> pd.DataFrame:
     options.refuse(["sheet"], f"{name} is a text file, and only a workbook has sheets")
     text = _text(name, raw, options.encoding)
     separator = options.separator or find_separator(text[:_OPENING])
@@ -34,7 +35,11 @@ def read_delimited(name: str, raw: bytes, options: ReadOptions) -> pd.DataFrame:
         text = text.expandtabs()
         if '"' not in text:  # R also takes 'New York' as one cell.
             text = re.sub(r"(?<!\S)'([^'\n]*)'(?!\S)", r'"\1"', text)
-    file = _Records(text, separator)
+    is_ascii = options.encoding is None and text.isascii() and len(text) == len(raw)
+    if is_ascii and separator != SPACES and b"\r" not in raw:  # Nothing above has changed it.
+        file = _Records(raw, separator, path)
+    else:
+        file = _Records(text.encode(), separator)
 
     top = dict(islice(file, TOP_ROWS))
     if options.names is None and has_bare_row_labels(list(top.values()), separator, text[:1]):
@@ -85,14 +90,17 @@ def _text(name: str, raw: bytes, encoding: str | None) -> str:
 
 
 class _Records:
-    """The rows of a text. A cell in quotation marks can span several lines.
+    """The rows of a text in UTF-8, which `path` may also hold.
 
-    >>> list(_Records('a,"b\\nc"\\n1,2', ","))
+    A cell in quotation marks can span several lines.
+
+    >>> list(_Records(b'a,"b\\nc"\\n1,2', ","))
     [(1, ['a', 'b\\nc']), (3, ['1', '2'])]
     """
 
-    def __init__(self, text: str, separator: str) -> None:
-        self._bytes = text.encode()
+    def __init__(self, utf8: bytes, separator: str, path: Path | None = None) -> None:
+        self._bytes = utf8
+        self._path = path
         self._separator = separator
 
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:
@@ -120,12 +128,17 @@ class _Records:
         def read_csv(**settings: object) -> pd.DataFrame:
             stream = io.BytesIO(self._bytes)
             stream.seek(start)
+            source: io.BytesIO | Path = stream
+            if self._path and first_line == 2 and not settings:
+                # Given a large file's path, pandas 3.1 reads it on several cores.
+                source = self._path
+                settings = {"skiprows": 1, "compression": None}
             return pd.read_csv(
-                stream,
+                source,
                 sep=self._separator,
                 names=range(width),
                 decimal=decimal,
-                skipinitialspace=True,
+                skipinitialspace=b" " in self._bytes,  # It costs time even if there is none.
                 skip_blank_lines=False,
                 keep_default_na=False,
                 na_values=marks,

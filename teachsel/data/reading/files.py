@@ -29,13 +29,12 @@ def fetch(path: str | Path) -> tuple[str, bytes]:
     """The name and the bytes of a file on a disk or on the web. A .gz file is unpacked."""
     if not isinstance(path, str | Path):
         raise InputError(f"ts.read takes the name of a file, not a {type(path).__name__}.")
-    is_address = str(path).startswith(("http://", "https://"))
-    name = Path(urlsplit(str(path)).path if is_address else path).name
+    name = Path(urlsplit(str(path)).path if is_address(path) else path).name
     for suffixes, explanation in _UNREAD_FORMATS.items():
         if name.lower().removesuffix(".gz").endswith(suffixes):
             raise InputError(f"ts.read can't read {name}: it is {explanation}")
     try:
-        raw = _download(str(path)) if is_address else _from_disk(Path(path).expanduser())
+        raw = _download(str(path)) if is_address(path) else _from_disk(Path(path).expanduser())
         if name.lower().endswith(".gz"):
             raw = gzip.GzipFile(fileobj=io.BytesIO(raw)).read(MOST_BYTES + 1)
             name = Path(name).stem
@@ -44,6 +43,10 @@ def fetch(path: str | Path) -> tuple[str, bytes]:
         raise InputError(f"Can't open {str(path)!r}: {cause}.") from None
     check_size(name, len(raw))
     return name, raw
+
+
+def is_address(path: str | Path) -> bool:
+    return str(path).startswith(("http://", "https://"))
 
 
 def check_size(what: str, size: int) -> None:

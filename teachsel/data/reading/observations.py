@@ -65,16 +65,19 @@ def summary_rows(columns: list[FileColumn]) -> list[int]:
     numeric = [column.numbers for column in columns if column.numbers is not None]
     if not numeric or len(numeric[0]) < 3:
         return []
-    table = np.array(numeric).T
+    n_rows = len(numeric[0])
+    # The whole table is put together only if there is a label, since that copies every number.
+    top = np.column_stack([column[:-1][:_ROWS_FOR_DECIMALS] for column in numeric])
+    last = np.column_stack([column[-1:] for column in numeric])
     # An empty column or an infinite value gives NaN, which matches nothing.
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         labels = _labels(columns)
         # A computed row often has more decimals than the others.
-        if (_rounding(table[-1:]) < _rounding(table[:-1])).any():
-            labels.setdefault(len(table) - 1, "")
-        found = _labelled_summaries(table, labels)
-        kept = np.delete(np.arange(len(table)), found)
-        totals = _totals(table[kept] if found else table)
+        if (_rounding(last) < _rounding(top)).any():
+            labels.setdefault(n_rows - 1, "")
+        found = _labelled_summaries(np.array(numeric).T, labels) if labels else []
+        kept = np.delete(np.arange(n_rows), found)
+        totals = _totals([column[kept] for column in numeric] if found else numeric)
     return sorted([*found, *kept[totals].tolist()])
 
 
@@ -98,7 +101,7 @@ def _labelled_summaries(table: np.ndarray, labels: dict[int, str]) -> list[int]:
     is_suspect = np.zeros(len(table), dtype=bool)
     is_suspect[list(labels)] = True
     inner = np.flatnonzero(~is_suspect)
-    if not labels or len(inner) == 0:
+    if len(inner) == 0:
         return []
     rows_by_label = defaultdict(list)
     for row, label in labels.items():
@@ -155,20 +158,19 @@ def _agrees(row: np.ndarray, label: str, others: np.ndarray) -> bool:
     return 2 * matches[telling].sum() > telling.sum()
 
 
-def _totals(table: np.ndarray) -> list[int]:
+def _totals(columns: list[np.ndarray]) -> list[int]:
     """Rule 2: a row that holds the sums of the others, whatever its label."""
     # A total is its column's largest value, and half of the column's sum.
-    largest = np.fmax.reduce(table)
-    counts = np.flatnonzero(np.fmin.reduce(table) >= 0)
+    counts = [column for column in columns if np.fmin.reduce(column) >= 0]
     rows = []
-    for j in counts:
-        column = table[:, j]
-        is_whole = largest[j].is_integer()
-        tolerance = 0 if is_whole else _SUM_TOLERANCE
-        is_half = np.isclose(np.nansum(column), 2 * largest[j], rtol=tolerance / 2)
+    for column in counts:
+        largest = np.fmax.reduce(column)
+        tolerance = 0 if largest.is_integer() else _SUM_TOLERANCE
+        is_half = np.isclose(np.nansum(column), 2 * largest, rtol=tolerance / 2)
         if is_half and np.sum(column > 0) > _FEWEST_ADDENDS:
             rows.append(int(np.nanargmax(column)))
     for row in set(rows):
+        table = np.array(columns).T
         # One sum can be an accident, so it must be in the last row, and the rest must fit too.
         is_last = row == len(table) - 1 and len(table) > 2 * _FEWEST_ADDENDS
         if rows.count(row) >= 2 or (is_last and _agrees(table[row], "", table[:row])):
