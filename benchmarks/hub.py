@@ -163,6 +163,7 @@ def _settings(hub: Hub) -> dict[str, dict]:
             "args": [
                 "--allow-root",
                 NO_DELAY,
+                "--KernelManager.transport=ipc",  # Kernels that start together race for TCP ports.
                 "--LabApp.extension_manager=readonly",
                 "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
             ],
