@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from teachsel.data.reading.delimited import read_delimited
-from teachsel.data.reading.files import fetch, is_address
+from teachsel.data.reading.files import fetch, plain_file
 from teachsel.data.reading.options import ReadOptions, as_texts
 from teachsel.data.reading.workbook import ZIP_SIGNATURE, read_workbook
 from teachsel.errors import InputError
@@ -93,5 +93,4 @@ def read(
             raise InputError(f"{name} can't be read as a Stata file. Save it as CSV.") from error
     if suffix in (".xlsx", ".xls") or raw.startswith(ZIP_SIGNATURE):
         return read_workbook(name, raw, options)
-    is_on_disk = not is_address(path) and Path(path).name == name  # and not compressed
-    return read_delimited(name, raw, options, Path(path).expanduser() if is_on_disk else None)
+    return read_delimited(name, raw, options, plain_file(path))

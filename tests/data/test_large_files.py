@@ -1,5 +1,8 @@
 """pandas reads a large file in pieces. The result must be that of the same text read in one."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -24,3 +27,9 @@ def test_line_ends_make_no_difference(line, tmp_path, capsys):
     assert len(table) == N + bool(line)
     assert said == capsys.readouterr().out
     assert (f"line {N - 7}" in said.replace(",", "")) == ("?" in line)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no /dev/stdin.")
+def test_a_pipe_is_read_only_once():
+    command = [sys.executable, "-c", "import teachsel as ts; print(ts.read('/dev/stdin').shape)"]
+    assert subprocess.check_output(command, input="a,b\n1,2\n3,5\n4,4\n", text=True) == "(3, 2)\n"

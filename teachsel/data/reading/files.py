@@ -29,12 +29,12 @@ def fetch(path: str | Path) -> tuple[str, bytes]:
     """The name and the bytes of a file on a disk or on the web. A .gz file is unpacked."""
     if not isinstance(path, str | Path):
         raise InputError(f"ts.read takes the name of a file, not a {type(path).__name__}.")
-    name = Path(urlsplit(str(path)).path if is_address(path) else path).name
+    name = Path(urlsplit(str(path)).path if _is_address(path) else path).name
     for suffixes, explanation in _UNREAD_FORMATS.items():
         if name.lower().removesuffix(".gz").endswith(suffixes):
             raise InputError(f"ts.read can't read {name}: it is {explanation}")
     try:
-        raw = _download(str(path)) if is_address(path) else _from_disk(Path(path).expanduser())
+        raw = _download(str(path)) if _is_address(path) else _from_disk(Path(path).expanduser())
         if name.lower().endswith(".gz"):
             raw = gzip.GzipFile(fileobj=io.BytesIO(raw)).read(MOST_BYTES + 1)
             name = Path(name).stem
@@ -45,7 +45,15 @@ def fetch(path: str | Path) -> tuple[str, bytes]:
     return name, raw
 
 
-def is_address(path: str | Path) -> bool:
+def plain_file(path: str | Path) -> Path | None:
+    """The path, if it gives the same bytes again. A download, a .gz file or a pipe does not."""
+    if _is_address(path) or str(path).lower().endswith(".gz"):
+        return None
+    on_disk = Path(path).expanduser()
+    return on_disk if on_disk.is_file() else None
+
+
+def _is_address(path: str | Path) -> bool:
     return str(path).startswith(("http://", "https://"))
 
 
