@@ -75,4 +75,5 @@ def test_each_fits_a_laptop_and_describes_its_picture(page):
     for call, explorer in explorers(page, LAPTOP):
         if call in DEFAULTS:
             assert explorer.bounding_box()["height"] < LAPTOP[1] - PAGE_CHROME, call
+        assert explorer.locator("img:visible").evaluate("img => img.naturalWidth") == 2 * 740, call
         assert explorer.locator(".ts-spoken").get_attribute("aria-label"), call

@@ -12,6 +12,7 @@ from clicking import descendants, page
 from pictures import live_pixels
 
 import teachsel as ts
+from teachsel import progress
 
 CEMENT = ts.load("cement")
 
@@ -35,6 +36,23 @@ def test_an_interrupt_leaves_no_progress_text_and_the_next_click_works(monkeypat
         explorer.set(terms=["RD"])
     assert "Working" not in page(explorer) and "You stopped" in page(explorer)
     assert explorer.set(terms=["BA"]).result.terms == ("BA",)
+
+
+def test_long_work_shows_progress_and_can_be_interrupted(monkeypatch):
+    monkeypatch.setattr(progress, "_SECONDS_BEFORE_FIRST_LINE", 0)
+    explorer, seen = ts.explore.collinearity(), []
+    explorer._screen._headline.observe(lambda change: seen.append(change.new), "value")
+    explorer.resample()
+    assert "samples done" in seen[0] and "VIF" in seen[-1]
+
+    def interrupt(text):
+        if "models examined" in text:
+            raise KeyboardInterrupt
+
+    listening = progress.listener.set(interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        ts.best_subsets("W ~ .", ts.load("teams"))
+    progress.listener.reset(listening)
 
 
 def test_a_refused_value_moves_no_control():
