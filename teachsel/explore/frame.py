@@ -130,7 +130,14 @@ class Explorer(Generic[R]):
         return self
 
     def resample(self) -> Self:
-        """Move on to the next random draw, as the Resample button does."""
+        """Move on to the next random draw, as the Resample button does.
+
+        Examples
+        --------
+        >>> import teachsel as ts
+        >>> ts.explore.subsets(seed=3).resample().seed
+        4
+        """
         with self._one_refresh():
             self.seed += 1
         return self
@@ -157,7 +164,13 @@ class Explorer(Generic[R]):
         return self
 
     def close(self) -> None:
-        """Remove the explorer from the page and free its widgets."""
+        """Remove the explorer from the page and free its widgets.
+
+        Examples
+        --------
+        >>> import teachsel as ts
+        >>> ts.explore.criteria().close()
+        """
         self._screen.close()
 
     def __repr__(self) -> str:
