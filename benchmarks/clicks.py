@@ -32,6 +32,7 @@ def show(**ticked):
     plt.show()
 """
 MILLION = 'ts.load("baseball").sample(1_000_000, replace=True, random_state=0)'
+PICTURE = ".ts-picture, .jupyter-widgets img"
 CHECKBOX = ".ts-list input, .widget-interact input"
 
 
@@ -93,7 +94,7 @@ def _first_picture(lab, source: str) -> float:
         page.wait_for_timeout(2000)
         start = time.perf_counter()
         page.evaluate("() => { window.jupyterapp.commands.execute('notebook:run-all-cells') }")
-        page.wait_for_function("document.querySelector('.jupyter-widgets img')?.naturalWidth")
+        page.wait_for_function(f"document.querySelector({PICTURE!r})")
         times.append(time.perf_counter() - start)
         lab.close(page)
     return statistics.median(times)

@@ -110,7 +110,7 @@ def _explorer_in_chromium(hub: Hub) -> Iterator[Locator]:
         page.get_by_text("| Idle").wait_for()
         page.locator(".jp-CodeCell .cm-content").click()
         page.keyboard.press("Control+Enter")
-        page.wait_for_function("document.querySelector('.ts-picture img')?.naturalWidth")
+        page.wait_for_function("document.querySelector('.ts-picture')")
         yield page.locator(".ts-list input")
 
 

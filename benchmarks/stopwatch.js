@@ -1,25 +1,41 @@
-// Times a gesture inside the page, until its whole output is up to date: every piece of text has
-// changed, and the last picture has been decoded. Gives seconds.
+// Times a gesture inside the page, until the frame with its last change is on the screen.
+// Gives seconds.
 async (control, gesture) => {
-    const QUIET = 400;     // ms without a change, after which the output counts as settled
+    const QUIET = 300;     // ms without a change, after which the output counts as settled
     const PATIENCE = 10000;
+    const FRAME = 1000 / 60;
+    // The recipe's picture; an explorer's sentence, which comes with its picture; and its hints.
+    const PARTS = 'img, .ts-sentence, .ts-hint:first-child';
     const area = control.closest('.jp-OutputArea');
     const pause = ms => new Promise(done => setTimeout(done, ms));
-    const pictures = [];
+    let pictures = 0;
     let lastChange = 0;
-    let dragging = false;
+    let isOnScreen = false;
 
-    const changed = () => { lastChange = performance.now(); };
-    const watcher = new MutationObserver(changed);
+    // Chromium reports when an element with this attribute first reaches the screen.
+    const watcher = new MutationObserver(() => {
+        lastChange = performance.now();
+        for (const part of area.querySelectorAll(PARTS)) part.elementTiming ||= 'part';
+    });
+    const screen = new PerformanceObserver(entries => {
+        lastChange = Math.max(lastChange, ...entries.getEntries().map(entry => entry.renderTime));
+        isOnScreen = true;
+    });
+    await pause(FRAME * Math.random());  // A user's click may come at any time in a frame.
     watcher.observe(area, {childList: true, subtree: true});
-    const loaded = event => {
-        if (!event.target.offsetParent) return;  // the half that only a narrow window shows
-        const count = () => { changed(); pictures.push(lastChange); };
-        // decode() makes the browser decode a picture twice, which would slow a drag down.
-        if (dragging) count();
-        else event.target.decode().then(count, () => {});
-    };
-    area.addEventListener('load', loaded, true);
+    screen.observe({type: 'element'});
+
+    // That report is lost if the next picture comes first, so a drag counts frames instead.
+    let shown = area.querySelector('img, .ts-picture');
+    let nextFrame;
+    function countPictures() {
+        const picture = area.querySelector('img, .ts-picture');
+        if (picture && picture !== shown && picture.complete !== false) {
+            pictures++;
+            shown = picture;
+        }
+        nextFrame = requestAnimationFrame(countPictures);
+    }
 
     const mouse = (target, type, x, y) => target.dispatchEvent(
         new MouseEvent(type, {clientX: x, clientY: y, buttons: 1, bubbles: true}));
@@ -31,7 +47,7 @@ async (control, gesture) => {
         let stop = Number(control.ariaValueNow) - Number(control.ariaValueMin);
         let direction = 1;
         const x = () => track.x + track.width * stop / stops;
-        dragging = true;
+        countPictures();
         mouse(control, 'mousedown', x(), track.y);
         for (let move = 0; move < gesture.moves; move++) {
             await pause(30);
@@ -40,7 +56,7 @@ async (control, gesture) => {
             mouse(document.documentElement, 'mousemove', x(), track.y);
         }
         mouse(document.documentElement, 'mouseup', x(), track.y);
-        dragging = false;
+        cancelAnimationFrame(nextFrame);
     }
 
     async function click() {
@@ -54,14 +70,14 @@ async (control, gesture) => {
     const start = performance.now();
     await (gesture.moves ? drag() : click());
     const end = gesture.moves || gesture.clicks > 1 ? performance.now() : start;
-    const waiting = () => !pictures.length || performance.now() - Math.max(lastChange, end) < QUIET;
-    while (waiting() && performance.now() - end < (pictures.length ? PATIENCE : 2000)) await pause(50);
+    const waiting = () => !isOnScreen || performance.now() - Math.max(lastChange, end) < QUIET;
+    while (waiting() && performance.now() - end < (isOnScreen ? PATIENCE : 2000)) await pause(50);
     watcher.disconnect();
-    area.removeEventListener('load', loaded, true);
-    if (!pictures.length) return null;
+    screen.disconnect();
+    if (!isOnScreen) return null;
     return {
         settled: Math.max(lastChange - end, 0) / 1000,
         held: (end - start) / 1000,
-        pictures: pictures.filter(time => time <= end).length,
+        pictures,
     };
 }

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from teachsel import progress
 from teachsel.errors import InputError
+from teachsel.explore import markup
 from teachsel.explore.controls import button, offers
 from teachsel.explore.markup import Tile
 from teachsel.explore.screen import Screen
@@ -58,9 +59,7 @@ class Explorer(Generic[R]):
         self.sentence = ""
         self.code = ""
         self._holding = False
-        self._screen = Screen(
-            self.question, panel or list(controls.values()), self.picture_height, self.details_lines
-        )
+        self._screen = Screen(self.question, panel or list(controls.values()), self.picture_height)
         self.widget = self._screen.widget
         for control in controls.values():
             control.observe(lambda _: self._refresh(), "value")
@@ -216,7 +215,7 @@ class Explorer(Generic[R]):
         if self._holding:
             return
         self._holding = True  # An explorer may move its own controls meanwhile.
-        listening = progress.listener.set(self._screen.show_headline)
+        listening = progress.listener.set(self._screen.show_progress)
         try:
             with self._showing_errors(), one_thread():
                 self._update_controls()
@@ -229,10 +228,11 @@ class Explorer(Generic[R]):
         self.result = result
         self.error = None
         self.sentence, tiles = self._describe(result)
-        self._screen.show_headline(self.sentence, tiles)
-        self._screen.show_picture(self._picture(result))
+        picture = self._picture(result)
         self.code = self._code()
-        self._screen.show_footer(self._details(result), self._notes(result), self.code)
+        details = self._details(result)
+        footer = markup.footer(details, self.details_lines, self._notes(result), self.code)
+        self._screen.show(markup.headline(self.sentence, tiles), picture, footer)
 
     @contextmanager
     def _showing_errors(self) -> Iterator[None]:
@@ -253,4 +253,5 @@ class Explorer(Generic[R]):
         self.error = error
         self.sentence = sentence
         self.code = ""
-        self._screen.show_problem(sentence)
+        footer = markup.footer("", self.details_lines, (), "")
+        self._screen.show(markup.headline(sentence, problem=True), None, footer)

@@ -55,16 +55,18 @@ def headline(sentence: str, tiles: Sequence[Tile] = (), problem: bool = False) -
     return group([spoken, *board], "ts-headline")
 
 
-def footer(details: str, lines: int, notes: Sequence[str], code: str, alt: str) -> str:
+def picture(svg: str, alt: str) -> str:
+    return f'<div class="ts-picture" role="img" aria-label="{escape(alt)}">{svg}</div>'
+
+
+def footer(details: str, lines: int, notes: Sequence[str], code: str) -> str:
     room = f"--room: calc({lines * _LINE_HEIGHT:.2f}em + 2px)"
-    return "".join(
-        [
-            f'<div class="ts-spoken" role="img" aria-label="{escape(alt)}"></div>',
-            group([details], "ts-details", room) if details or lines else "",
-            text(" ".join(dict.fromkeys(notes)), "ts-note"),
-            text(code, "ts-code"),
-        ]
-    )
+    parts = [
+        group([details], "ts-details", room) if details or lines else "",
+        text(" ".join(dict.fromkeys(notes)), "ts-note"),
+        text(code, "ts-code"),
+    ]
+    return group(parts, "ts-foot")
 
 
 def step(steps: Sequence[str], shown: int) -> str:

@@ -8,28 +8,27 @@ from IPython.display import DisplayHandle, display
 
 from teachsel.explore import markup
 from teachsel.explore.controls import menu
-from teachsel.explore.markup import Tile
-from teachsel.plots.live import LiveImage
+from teachsel.plots.live import LivePicture
 from teachsel.plots.picture import WIDTH, Picture
+from teachsel.plots.still import small_png
 
 
 class Screen:
-    def __init__(
-        self, question: str, controls: Sequence[widgets.Widget], height: int, details_lines: int
-    ) -> None:
+    def __init__(self, question: str, controls: Sequence[widgets.Widget], height: int) -> None:
         self._question = question
-        self._height = height
-        self._details_lines = details_lines
+        self._blank = Picture([], "There is no picture.", (WIDTH, height))
         self._steps: Sequence[str] = ()
-        self._alt = ""
+        self._headline = ""
+        self._picture = self._blank
+        self._drawing = ""
+        self._footer = ""
         self._stills: list[DisplayHandle] = []
-        self._live = LiveImage()
+        self._live = LivePicture()
 
         self._title = widgets.HTML().add_class("ts-title")
         self._try_this = widgets.HBox().add_class("ts-try")
-        self._headline = widgets.HTML().add_class("ts-top")
-        self._image = widgets.Image(format="jpeg", width=WIDTH, height=height)
-        self._footer = widgets.HTML().add_class("ts-foot")
+        # One widget for the numbers and the picture: they change together, in one message.
+        self._output = widgets.HTML().add_class("ts-output")
         self.widget = widgets.Box().add_class("ts-explorer")
         self._name = f"ts-still-{self.widget.model_id}"
         # This rule is on the page only while the explorer is, so no page shows both.
@@ -39,33 +38,20 @@ class Screen:
         styles = markup.stylesheet(hide_still + shape)
         self._title.value = styles + markup.text(question, "ts-question")
 
-        parts = [
-            self._title,
-            self._try_this,
-            self._headline,
-            widgets.Box([self._image]).add_class("ts-picture"),
-            widgets.VBox(list(controls)).add_class("ts-controls"),
-            # A narrow page shows the left half of the picture above, and the right half here.
-            widgets.Box([self._image]).add_class("ts-picture").add_class("ts-right-half"),
-            self._footer,
-        ]
+        panel = widgets.VBox(list(controls)).add_class("ts-controls")
+        parts = [self._title, self._try_this, panel, self._output]
         self.widget.children = [widgets.Box(parts).add_class("ts-grid")]
 
-    def show_headline(self, sentence: str, tiles: Sequence[Tile] = ()) -> None:
-        self._headline.value = markup.headline(sentence, tiles)
+    def show(self, headline: str, picture: Picture | None, footer: str) -> None:
+        """`headline` and `footer` are HTML."""
+        self._headline = headline
+        self._picture = picture or self._blank
+        self._drawing = markup.picture(self._live.draw(self._picture), self._picture.alt)
+        self._footer = footer
+        self._output.value = headline + self._drawing + footer
 
-    def show_picture(self, picture: Picture) -> None:
-        self._live.draw(picture)
-        self._alt = picture.alt
-        self._image.value = self._live.jpeg()
-
-    def show_footer(self, details: str, notes: Sequence[str], code: str) -> None:
-        self._footer.value = markup.footer(details, self._details_lines, notes, code, self._alt)
-
-    def show_problem(self, sentence: str) -> None:
-        self._headline.value = markup.headline(sentence, problem=True)
-        self.show_picture(Picture([], "There is no picture.", (WIDTH, self._height)))
-        self.show_footer("", (), "")
+    def show_progress(self, words: str) -> None:
+        self._output.value = markup.headline(words) + self._drawing + self._footer
 
     def show_steps(self, steps: Sequence[str]) -> None:
         self._steps = steps
@@ -84,20 +70,20 @@ class Screen:
         view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
         display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}, raw=True)
 
-        png = base64.b64encode(self._live.png()).decode()
+        png = base64.b64encode(small_png(self._picture)).decode()
         parts = [
             markup.text(self._question, "ts-question"),
             markup.all_steps(self._steps),
-            self._headline.value,
-            markup.image(png, WIDTH, self._alt),
-            self._footer.value,
+            self._headline,
+            markup.image(png, WIDTH, self._picture.alt),
+            self._footer,
         ]
         still = {
             "text/html": markup.still(parts, self._name),
             "image/png": png,
             "text/plain": plain_text,
         }
-        metadata = {"image/png": {"width": WIDTH, "alt": self._alt}}
+        metadata = {"image/png": {"width": WIDTH, "alt": self._picture.alt}}
         self._stills.append(display(still, metadata=metadata, raw=True, display_id=True))
 
     def close(self) -> None:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from teachsel import digits
 from teachsel.errors import InputError, listed
 from teachsel.linear.diagnostics import added_variable
 from teachsel.plots import names, scales
+from teachsel.plots.area import Area
+from teachsel.plots.marks import Line, Marks
 from teachsel.plots.panel import Panel
 from teachsel.plots.picture import Picture, in_rows
 from teachsel.plots.row_marks import RowMarks, largest
@@ -54,11 +55,11 @@ def panel(model: "Model", rows: RowMarks, term: int, compact: bool = False) -> P
     pull = np.abs(added.x * model.solution.influence.deleted_residuals)
     notable = largest(pull if model.sse else np.zeros(0), 1 if compact else _NAMED_ROWS)
 
-    def draw(axes: Axes) -> None:
-        rows.dots(axes, added.x, added.y)
+    def draw(area: Area) -> Marks:
+        yield from rows.dots(added.x, added.y)
         ends = np.array([added.x.min(), added.x.max()])
-        axes.plot(ends, added.slope * ends, color=INK, linewidth=1.5)
-        rows.name(axes, added.x, added.y, notable)
+        yield Line(ends, added.slope * ends, INK, width=1.5)
+        yield from rows.names(area, added.x, added.y, notable)
 
     name = names.fit(engine.names, _TERM_WIDTH, lines=2)[term]  # distinct from all the others
     (response,) = names.fit([model.design.response], _RESPONSE_WIDTH, lines=2)

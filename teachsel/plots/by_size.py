@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from teachsel.least_squares.criteria import HIGHER_IS_BETTER, LABELS
 from teachsel.least_squares.fit import Fit
 from teachsel.plots import magnify, marks, scales
+from teachsel.plots.area import Area
+from teachsel.plots.marks import Dots, Line, Marks
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.style import FAINT, GOOD, HELD_OUT
 from teachsel.selection.subsets import Subsets
@@ -28,7 +29,7 @@ def sizes(fits: Sequence[Fit], criterion: str) -> np.ndarray:
 def panels(
     best: Subsets,
     criterion: str,
-    draw_more: Callable[[Axes], None] | None = None,
+    draw_more: Callable[[Area], Marks] | None = None,
     more_values: ArrayLike = (),
     exact: bool = True,
     more_sizes: ArrayLike = (),
@@ -47,16 +48,17 @@ def panels(
     ends = [int(all_sizes.min()), int(all_sizes.max())]
     color = HELD_OUT if criterion == "mspe" else GOOD
 
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         if criterion == "cp":
-            axes.plot(ends, ends, color=FAINT, linestyle="--", linewidth=1.3)
-        marker = "o" if len(leaders) <= _MOST_MARKERS else "none"
-        axes.plot(x[leaders], y[leaders], color=color, linewidth=1.6, marker=marker, markersize=4)
+            yield Line(ends, ends, FAINT, style="--", width=1.3)
+        yield Line(x[leaders], y[leaders], color, width=1.6)
+        if len(leaders) <= _MOST_MARKERS:
+            yield Dots(x[leaders], y[leaders], color, size=5)
         if len(leaders) < len(x):
-            marks.dots(axes, x, y, color, markersize=4, alpha=0.5)
-        marks.star(axes, winner_x, winner_y)
+            yield Dots(x, y, color, size=4, alpha=0.5)
+        yield marks.star(winner_x, winner_y)
         if draw_more:
-            draw_more(axes)
+            yield from draw_more(area)
 
     higher_is_better = criterion in HIGHER_IS_BETTER
     x_label = "Number of coefficients, p" if criterion == "cp" else "Number of terms"

@@ -5,10 +5,11 @@ For two slopes, those models fill a diamond (the lasso) or a circle (ridge).
 """
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from teachsel import digits
 from teachsel.plots import marks, names, scales
+from teachsel.plots.area import Area
+from teachsel.plots.marks import Dots, Line, Marks, Polygon
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
 from teachsel.plots.shrinkage import HEIGHT, slopes_panel
@@ -42,17 +43,15 @@ def picture(path: ShrinkagePath, model: ShrunkenModel, least_squares: ShrunkenMo
         shape = "circle"
         region = np.linalg.norm(slopes) * _CIRCLE
 
-    def draw(axes: Axes) -> None:
-        axes.fill(*region.T, facecolor=MODEL_LIGHT, edgecolor=MODEL, linewidth=1.5)
-        axes.axhline(0, color=FAINT, linewidth=0.8)
-        axes.axvline(0, color=FAINT, linewidth=0.8)
+    def draw(area: Area) -> Marks:
+        yield Polygon(region[:, 0], region[:, 1], MODEL_LIGHT, edge=MODEL, edge_width=1.5)
+        yield marks.horizontal(area, 0, FAINT, width=0.8)
+        yield marks.vertical(area, 0, FAINT, width=0.8)
         for share in _GREY_CONTOURS:
-            contour = _contour(centre, correlations, (1 - share) * centre)
-            axes.plot(*contour.T, color=OTHER, linewidth=0.8)
-        axes.plot(*_contour(centre, correlations, slopes).T, color=INK, linewidth=1.6)
-        outline = {"markeredgecolor": "white", "markeredgewidth": 0.6}
-        marks.dots(axes, centre[0], centre[1], INK, "X", markersize=9, zorder=5, **outline)
-        marks.dots(axes, slopes[0], slopes[1], MODEL, markersize=12, zorder=4)
+            yield _contour(centre, correlations, (1 - share) * centre, OTHER, width=0.8)
+        yield _contour(centre, correlations, slopes, INK, width=1.6)
+        yield Dots(centre[0], centre[1], INK, "X", size=9, edge="white", edge_width=0.6, zorder=5)
+        yield Dots(slopes[0], slopes[1], MODEL, size=12, zorder=4)
 
     # Both scales have the same length, so that a circle looks like one.
     reach = _REACH * float(np.linalg.norm(centre)) or 1.0
@@ -70,9 +69,12 @@ def picture(path: ShrinkagePath, model: ShrunkenModel, least_squares: ShrunkenMo
     return Picture([panel, slopes_panel(path, model)], alt, (WIDTH, HEIGHT))
 
 
-def _contour(centre: np.ndarray, correlations: np.ndarray, through: np.ndarray) -> np.ndarray:
+def _contour(
+    centre: np.ndarray, correlations: np.ndarray, through: np.ndarray, color: str, width: float
+) -> Line:
     """The ellipse of slopes that have the same SSE as the slopes `through`."""
     # SSE exceeds its minimum by n |(b - centre) L|², where L L' is the correlation matrix.
     root = np.linalg.cholesky(correlations)
     radius = np.linalg.norm((through - centre) @ root)
-    return centre + radius * _CIRCLE @ np.linalg.inv(root)
+    x, y = (centre + radius * _CIRCLE @ np.linalg.inv(root)).T
+    return Line(x, y, color, width=width)

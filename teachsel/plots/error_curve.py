@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 
 from teachsel.plots import magnify, marks, row_names, scales
+from teachsel.plots.area import Area
+from teachsel.plots.marks import Dots, Line, Marks
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
 from teachsel.plots.style import GOOD, HELD_OUT, MODEL, TEXT_SIZE
@@ -40,15 +41,17 @@ def _errors_by_size(table: pd.DataFrame, choice: int, alt: str) -> Picture:
     sizes = table.index.to_numpy()
     mspe, se, train_mse = _columns(table)
     best = mspe.argmin()
-    marker_size = 5 if len(sizes) <= _MOST_LARGE_MARKERS else 3
+    marker_size = 6 if len(sizes) <= _MOST_LARGE_MARKERS else 4
 
-    def draw(axes: Axes) -> None:
-        marks.segments(axes, sizes, mspe - se, sizes, mspe + se, HELD_OUT, linewidth=1)
-        axes.plot(sizes, train_mse, color=MODEL, marker="o", markersize=marker_size, linewidth=1.3)
-        axes.plot(sizes, mspe, color=HELD_OUT, marker="D", markersize=marker_size)
-        axes.axhline(mspe[best] + se[best], color=GOOD, linestyle="--", linewidth=1.2)
-        marks.star(axes, sizes[best], mspe[best])
-        marks.one_se_choice(axes, sizes[choice], mspe[choice])
+    def draw(area: Area) -> Marks:
+        yield marks.segments(sizes, mspe - se, sizes, mspe + se, HELD_OUT, width=1)
+        yield Line(sizes, train_mse, MODEL, width=1.3)
+        yield Dots(sizes, train_mse, MODEL, size=marker_size)
+        yield Line(sizes, mspe, HELD_OUT)
+        yield Dots(sizes, mspe, HELD_OUT, "D", size=marker_size)
+        yield marks.horizontal(area, mspe[best] + se[best], GOOD, style="--", width=1.2)
+        yield marks.star(sizes[best], mspe[best])
+        yield marks.one_se_choice(sizes[choice], mspe[choice])
 
     panel = Panel(
         name="errors",
@@ -73,14 +76,14 @@ def named_errors(
     best = mspe.argmin()
     rows = np.arange(len(table))
 
-    def draw(axes: Axes) -> None:
-        marks.segments(axes, mspe - se, rows, mspe + se, rows, HELD_OUT, linewidth=1.5)
-        marks.dots(axes, train_mse, rows, MODEL)
-        marks.dots(axes, mspe, rows, HELD_OUT, "D")
-        marks.star(axes, mspe[best], best)
+    def draw(area: Area) -> Marks:
+        yield marks.segments(mspe - se, rows, mspe + se, rows, HELD_OUT, width=1.5)
+        yield Dots(train_mse, rows, MODEL)
+        yield Dots(mspe, rows, HELD_OUT, "D")
+        yield marks.star(mspe[best], best)
         if choice is not None:
-            axes.axvline(mspe[best] + se[best], color=GOOD, linestyle="--", linewidth=1.2)
-            marks.one_se_choice(axes, mspe[choice], choice)
+            yield marks.vertical(area, mspe[best] + se[best], GOOD, style="--", width=1.2)
+            yield marks.one_se_choice(mspe[choice], choice)
 
     panel = Panel(
         name="errors",

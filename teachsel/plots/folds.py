@@ -4,10 +4,11 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from teachsel import digits
 from teachsel.plots import marks, names, scales
+from teachsel.plots.area import Area
+from teachsel.plots.marks import Boxes, Dots, Line, Marks
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
 from teachsel.plots.scales import Scale
@@ -51,23 +52,23 @@ def _rows_panel(folds: Folds, fold: int | None, repeated: bool) -> Panel:
     ends = np.cumsum(folds.sizes) + 0.5
     starts = ends - folds.sizes
 
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         if in_table_order:
             y, x = np.meshgrid(numbers, np.arange(1, n + 1), indexing="ij")
-            colors = np.where(folds.codes + 1 == y, HELD_OUT, MODEL_LIGHT).ravel().tolist()
-            marks.boxes(axes, x - 0.45, y - half, x + 0.45, y + half, colors)
+            colors = np.where(folds.codes + 1 == y, HELD_OUT, MODEL_LIGHT).ravel()
+            yield Boxes(x - 0.45, y - half, x + 0.45, y + half, colors)
         elif k <= _MOST_FOLD_BOXES:
-            marks.boxes(axes, 0.5, numbers - half, n + 0.5, numbers + half, MODEL_LIGHT, snap=True)
-            marks.boxes(axes, starts, numbers - half, ends, numbers + half, HELD_OUT)
+            yield Boxes(0.5, numbers - half, n + 0.5, numbers + half, MODEL_LIGHT)
+            yield Boxes(starts, numbers - half, ends, numbers + half, HELD_OUT)
         else:
-            marks.boxes(axes, 0.5, 0.5, n + 0.5, k + 0.5, MODEL_LIGHT)
-            axes.plot(marks.thinned(starts), marks.thinned(numbers), color=HELD_OUT)
+            yield Boxes(0.5, 0.5, n + 0.5, k + 0.5, MODEL_LIGHT)
+            yield Line(marks.thinned(starts), marks.thinned(numbers), HELD_OUT)
         if fold is not None:
-            outline = {"edgecolors": INK, "linewidths": 1.2, "clip_on": False, "zorder": 3}
-            marks.boxes(axes, 0.5, fold + 0.5, n + 0.5, fold + 1.5, "none", **outline)
+            outline = {"edge": INK, "edge_width": 1.2, "clip": False, "zorder": 3}
+            yield marks.row_band(area, fold + 0.5, fold + 1.5, "none", **outline)
             if k > _FEW_FOLDS:  # The fold is then thinner than its outline.
                 middle = folds.members[fold].mean() + 1 if in_table_order else starts[fold]
-                marks.dots(axes, middle, fold + 1, HELD_OUT, "D", ms=8, clip_on=False, zorder=4)
+                yield Dots(middle, fold + 1, HELD_OUT, "D", size=8, clip=False, zorder=4)
 
     return Panel(
         name="rows",
@@ -88,18 +89,18 @@ def _predictions_panel(
     rows = marks.thinned(np.flatnonzero(held_out))
     scale = scales.spanning("Actual", actual, predicted)
 
-    def draw(axes: Axes) -> None:
-        axes.plot(scale.limits, scale.limits, color=OTHER, linewidth=1.2)
+    def draw(area: Area) -> Marks:
+        yield Line(scale.limits, scale.limits, OTHER, width=1.2)
         if train_fitted is not None:
             few = len(actual) <= _FEW_ROWS
             x = marks.thinned(train_fitted)
             y = marks.thinned(actual[~held_out])
-            marks.dots(axes, x, y, MODEL if few else MODEL_LIGHT, markersize=5 if few else 3)
+            yield Dots(x, y, MODEL if few else MODEL_LIGHT, size=5 if few else 3)
         x = predicted[rows]
         if len(rows) <= _FEW_ROWS:
-            marks.segments(axes, x, actual[rows], x, x, HELD_OUT, linewidth=1)
+            yield marks.segments(x, actual[rows], x, x, HELD_OUT, width=1)
         size = 6 if len(rows) <= _FEW_ROWS else 2.8
-        marks.dots(axes, x, actual[rows], HELD_OUT, "D", markersize=size, zorder=3)
+        yield Dots(x, actual[rows], HELD_OUT, "D", size=size, zorder=3)
 
     legend = [Key("held out", HELD_OUT, "D"), Key("no error", OTHER, line="-")]
     if train_fitted is not None:
@@ -126,14 +127,14 @@ def _errors_panel(repeat: Repeat, fold: int | None) -> Panel:
     heights = np.maximum.reduceat(errors, firsts)
     half = 0.4 if k <= _FEW_FOLDS else 0.5
 
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         color = HELD_OUT if fold is None else _OTHER_FOLDS
-        marks.boxes(axes, firsts + 1 - half, 0, firsts + folds_in_bar + half, heights, color)
+        yield Boxes(firsts + 1 - half, 0, firsts + folds_in_bar + half, heights, color)
         if fold is not None:
-            marks.boxes(axes, fold + 1 - half, 0, fold + 1 + half, errors[fold], HELD_OUT)
-            marks.dots(axes, fold + 1, errors[fold], INK, "D", clip_on=False, zorder=4)
-        axes.axhline(mspe, color=INK, linewidth=1.6)
-        axes.axhline(train_mse, color=MODEL, linewidth=1.6, linestyle="--")
+            yield Boxes(fold + 1 - half, 0, fold + 1 + half, errors[fold], HELD_OUT)
+            yield Dots(fold + 1, errors[fold], INK, "D", clip=False, zorder=4)
+        yield marks.horizontal(area, mspe, INK, width=1.6)
+        yield marks.horizontal(area, train_mse, MODEL, width=1.6, style="--")
 
     padding = max(0.7, 0.02 * k)
     return Panel(

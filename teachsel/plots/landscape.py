@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from teachsel import digits
 from teachsel.least_squares.criteria import LABELS
 from teachsel.least_squares.fit import Fit
-from teachsel.plots import by_size, marks
+from teachsel.plots import by_size
+from teachsel.plots.area import Area
+from teachsel.plots.marks import Dots, Line, Marks
 from teachsel.plots.panel import Key
 from teachsel.plots.picture import WIDTH, Picture
 from teachsel.plots.style import MODEL, OTHER
@@ -29,11 +30,12 @@ def picture(landscape: Landscape, criterion: str, trail: Sequence[Fit]) -> Pictu
     trail_x = by_size.sizes(trail, criterion)
     trail_y = np.array([fit.score(criterion) for fit in trail])
 
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         size = 5 if len(candidate_x) < _CROWDED else 3.5
-        marks.dots(axes, candidate_x + jitter, candidate_y, OTHER, markersize=size, zorder=1)
-        axes.plot(trail_x, trail_y, color=MODEL, lw=1.3, marker="o", mfc="white", zorder=3)
-        _mark_current(axes, trail_x[-1], trail_y[-1])
+        yield Dots(candidate_x + jitter, candidate_y, OTHER, size=size, zorder=1)
+        yield Line(trail_x, trail_y, MODEL, width=1.3, zorder=3)
+        yield Dots(trail_x, trail_y, "white", edge=MODEL, edge_width=1, zorder=3)
+        yield _current(area, trail_x[-1], trail_y[-1])
 
     whole, magnified = by_size.panels(
         landscape.best,
@@ -57,11 +59,10 @@ def picture(landscape: Landscape, criterion: str, trail: Sequence[Fit]) -> Pictu
     return Picture(panels, alt, (WIDTH, HEIGHT))
 
 
-def _mark_current(axes: Axes, x: float, y: float) -> None:
+def _current(area: Area, x: float, y: float) -> Dots:
     """A large dot, or an arrow at the edge if the model lies outside the panel."""
-    bottom, top = axes.get_ylim()
+    bottom, top = area.y.limits
     marker = "^" if y > top else "v" if y < bottom else "o"
-    look = {"markersize": 11, "markeredgecolor": "white", "markeredgewidth": 1.2}
     inset = 0.04 * (top - bottom)
     shown = y if marker == "o" else np.clip(y, bottom + inset, top - inset)
-    marks.dots(axes, x, shown, MODEL, marker, zorder=5, **look)
+    return Dots(x, shown, MODEL, marker, size=11, edge="white", edge_width=1.2, zorder=5)

@@ -1,89 +1,49 @@
-"""Draw one picture after another, quickly enough to follow a slider.
+"""An explorer's picture as SVG: its panels, with their ticks, titles and legends.
 
-A panel's data are drawn as in any figure. But matplotlib needs about a millisecond for each tick,
-so the ticks and the other words around the panel are placed here, from `text_images`.
+matplotlib takes a tenth of a second to draw a figure, which is too long for a slider.
 """
 
-import io
 import math
-from collections.abc import Hashable
+from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
-from matplotlib import rc_context
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.transforms import Bbox
-from numpy.typing import ArrayLike
-from PIL import Image
 
-from teachsel.plots import text_images
-from teachsel.plots.marks import joined_segments
+from teachsel.plots import svg
+from teachsel.plots.area import Area
+from teachsel.plots.marks import Dots
 from teachsel.plots.names import line_height, text_width
-from teachsel.plots.panel import TICK_GAP, Panel
-from teachsel.plots.picture import Cell, Picture, in_inches
-from teachsel.plots.style import DENSITY, GRID, MAGNIFIED, OTHER, PIXELS_PER_INCH, RC, TITLE_SIZE
+from teachsel.plots.panel import KEY_WIDTH, TICK_GAP, Key, Panel
+from teachsel.plots.picture import Cell, Picture
+from teachsel.plots.style import GRID, MAGNIFIED, OTHER, TEXT_SIZE, TITLE_SIZE
 
 _EDGE = 3  # pixels left clear around a panel and its labels
 _RIGHT_MARGIN = 20  # for the half of the last tick's label that passes the end of the axis
 _MARGIN_STEP = 8
-_WHITE = 255
-
-# The point of an image that is put at a given place, as shares of its width and height.
-_TOP = (0.5, 1.0)
-_BOTTOM = (0.5, 0.0)
-_LEFT = (0.0, 0.5)
-_RIGHT = (1.0, 0.5)
-_TOP_LEFT = (0.0, 1.0)
-_BOTTOM_RIGHT = (1.0, 0.0)
+_SYMBOL_WIDTH = 20  # of a legend's key
+_SYMBOL_GAP = 6
+_THIN = 0.8  # points
 
 
-class LiveImage:
-    """The pixels of the last picture that was drawn."""
+class LivePicture:
+    """Draws one picture after another, and keeps their panels in place."""
 
     def __init__(self) -> None:
-        self._canvas = Canvas((1, 1))
-        self._pixels = np.full_like(self._canvas.pixels, _WHITE)
-        self._shown: dict[Cell, Hashable] = {}
         self._margins: dict[tuple[str, Cell], float] = {}
 
-    def draw(self, picture: Picture) -> None:
+    def draw(self, picture: Picture) -> str:
+        """The left and right halves, as two SVG elements: a narrow page sets them apart."""
+        width, height = picture.size
         panels = picture.placed()
-        if picture.size != self._canvas.size:
-            self._canvas = Canvas(picture.size)
-            self._shown = {}
-        if not panels or panels.keys() != self._shown.keys():
-            self._pixels = np.full_like(self._canvas.pixels, _WHITE)
-            self._shown = dict.fromkeys(panels)
         margins = self._left_margins(panels)
-        with rc_context(RC):
-            for cell, panel in panels.items():
-                margin = margins[cell.left]
-                look = (panel, margin)
-                if panel.state is None or look != self._shown[cell]:
-                    area = _area(cell)
-                    self._canvas.draw(panel, cell, margin)
-                    self._pixels[area] = self._canvas.pixels[area]
-                    self._shown[cell] = look
-
-    def jpeg(self) -> bytes:
-        """For the live page: encoding a PNG would take longer than all the rest of a click."""
-        file = io.BytesIO()
-        self._image().save(file, "JPEG", quality=90, subsampling=0)
-        return file.getvalue()
-
-    def png(self) -> bytes:
-        """For a saved notebook. A palette of 256 colours makes it a third of the size."""
-        file = io.BytesIO()
-        rgb = self._image().convert("RGB")
-        rgb.quantize(method=Image.Quantize.FASTOCTREE).save(file, "PNG")
-        return file.getvalue()
-
-    def _image(self) -> Image.Image:
-        height, width, _ = self._pixels.shape
-        return Image.frombuffer("RGBX", (width, height), self._pixels, "raw", "RGBX", 0, 1)
+        halves = []
+        for left in (0, width // 2):
+            cells = [cell for cell in panels if cell.left == left]
+            parts = (_PanelDrawing(panels[cell], cell, margins[left]).svg() for cell in cells)
+            box = f"{left} 0 {width // 2} {height}"
+            halves.append(f'<svg viewBox="{box}" aria-hidden="true">{"".join(parts)}</svg>')
+        return "".join(halves)
 
     def _left_margins(self, panels: dict[Cell, Panel]) -> dict[int, float]:
         """One margin for each column of panels, so that their axes line up."""
@@ -96,148 +56,136 @@ class LiveImage:
         return by_column
 
 
-class Canvas:
-    """A figure on which one panel is drawn at a time.
+class _PanelDrawing:
+    """One panel in its cell. Places are in pixels from the top left corner of its data."""
 
-    Positions are in screen pixels from the bottom left corner.
-    """
+    def __init__(self, panel: Panel, cell: Cell, left_margin: float) -> None:
+        self._panel = panel
+        self._cell = cell
+        self._left_margin = left_margin
+        self._legend_width = cell.width - _RIGHT_MARGIN
+        width = cell.width - left_margin - _RIGHT_MARGIN
+        self._area = Area(panel.x, panel.y, width, _data_height(panel, cell))
 
-    def __init__(self, size: tuple[int, int]) -> None:
-        self.size = size
-        self._figure = Figure(in_inches(size), dpi=PIXELS_PER_INCH * DENSITY)
-        self._renderer = FigureCanvasAgg(self._figure).get_renderer()
-        self._context = self._renderer.new_gc()
-        self._axes: dict[tuple[str, str], Axes] = {}
-        self._line = Line2D([], [], linewidth=0.8, figure=self._figure, snap=True)
-        self._bounds = Bbox.unit()  # of the cell that is being drawn
-        self.pixels = np.asarray(self._renderer.buffer_rgba())
+    def svg(self) -> str:
+        panel = self._panel
+        area = self._area
+        left = self._cell.left + self._left_margin
+        top = self._cell.top + _top_margin(panel)
+        paper = MAGNIFIED if panel.magnified else "none"
+        parts = [
+            f'<rect width="{area.width:.1f}" height="{area.height:.1f}" fill="{paper}"/>',
+            *self._x_axis(),
+            *self._y_axis(),
+            self._centred(panel.title, area.width / 2, -_EDGE, "bottom", TITLE_SIZE, bold=True),
+            *self._legend(),
+            *self._data(),
+        ]
+        return f'<g transform="translate({left:.1f} {top:.1f})">{"".join(parts)}</g>'
 
-    def draw(self, panel: Panel, cell: Cell, left_margin: float) -> None:
-        _, height = self.size
-        bounds = Bbox.from_extents(cell.left, height - cell.bottom, cell.right, height - cell.top)
-        box = Bbox.from_extents(
-            bounds.x0 + left_margin,
-            bounds.y0 + _bottom_margin(panel, cell),
-            bounds.x1 - _RIGHT_MARGIN,
-            bounds.y1 - _top_margin(panel),
-        )
-        self._bounds = bounds.padded(-1)
-        self.pixels[_area(cell)] = _WHITE
-        axes = self._place_axes(panel, box)
-        if panel.magnified:
-            axes.patch.draw(self._renderer)
-        self._draw_x_axis(panel, axes, box)
-        self._draw_y_axis(panel, axes, box)
-        self._draw_title_and_legend(panel, cell, box)
-        self._draw_data(panel, axes)
-
-    def _place_axes(self, panel: Panel, box: Bbox) -> Axes:
-        spacings = (panel.x.spacing, panel.y.spacing)
-        if spacings not in self._axes:
-            self._axes[spacings] = self._figure.add_subplot(
-                xscale=panel.x.spacing, yscale=panel.y.spacing, facecolor=MAGNIFIED
-            )
-        axes = self._axes[spacings]
-        axes.set_position(Bbox(box.get_points() / self.size))
-        axes.set_xlim(panel.x.limits)
-        axes.set_ylim(panel.y.limits)
-        return axes
-
-    def _draw_x_axis(self, panel: Panel, axes: Axes, box: Bbox) -> None:
-        scale = panel.x
-        ticks = scale.labelled_ticks(box.width, horizontal=True)
-        points = [(value, panel.y.limits[0]) for value in ticks]
-        places = _on_screen(axes, points)[:, 0]
+    def _x_axis(self) -> Iterator[str]:
+        area = self._area
+        scale = area.x
+        foot = area.height
+        ticks = scale.labelled_ticks(area.width, horizontal=True)
+        places = area.across(list(ticks)).tolist()
         if scale.grid:
-            self._draw_lines(places, box.y0, places, box.y1, GRID)
-        self._draw_lines(places, box.y0, places, box.y0 - scale.tick_length, OTHER)
+            yield svg.line("".join(f"M{x:.1f} 0V{foot:.1f}" for x in places), GRID, _THIN)
+        tick_lines = "".join(f"M{x:.1f} {foot:.1f}v{scale.tick_length}" for x in places)
+        yield svg.line(f"M0 {foot:.1f}H{area.width:.1f}{tick_lines}", OTHER, _THIN)
+        y = foot + TICK_GAP - 1
         for x, words in zip(places, ticks.values(), strict=True):
-            image = text_images.text(words, scale.size)
-            image = image if scale.upright else np.rot90(image)
-            self._paste(image, x, box.y0 - TICK_GAP + 1, _TOP)
-        label = text_images.text(scale.label)
-        self._paste(label, box.intervalx.mean(), box.y0 - panel.tick_height() + 1, _TOP)
+            if scale.upright:
+                yield self._centred(words, x, y, "top", scale.size)
+            else:
+                yield svg.turned(svg.text(words, x, y, ("right", "center"), scale.size), x, y)
+        y = foot + self._panel.tick_height() - 1
+        yield self._centred(scale.label, area.width / 2, y, "top", TEXT_SIZE)
 
-    def _draw_y_axis(self, panel: Panel, axes: Axes, box: Bbox) -> None:
-        scale = panel.y
-        ticks = scale.labelled_ticks(box.height, horizontal=False)
-        points = [(panel.x.limits[0], value) for value in ticks]
-        places = _on_screen(axes, points)[:, 1]
+    def _y_axis(self) -> Iterator[str]:
+        area = self._area
+        scale = area.y
+        ticks = scale.labelled_ticks(area.height, horizontal=False)
+        places = area.down(list(ticks)).tolist()
         if scale.grid:
-            self._draw_lines(box.x0, places, box.x1, places, GRID)
-        self._draw_lines(box.x0, places, box.x0 - scale.tick_length, places, OTHER)
-        self._draw_lines(box.x0, box.y0, [box.x0, box.x1], [box.y1, box.y0], OTHER)  # both spines
+            yield svg.line("".join(f"M0 {y:.1f}H{area.width:.1f}" for y in places), GRID, _THIN)
+        tick_lines = "".join(f"M0 {y:.1f}h{-scale.tick_length}" for y in places)
+        yield svg.line(f"M0 0V{area.height:.1f}{tick_lines}", OTHER, _THIN)
         for y, words in zip(places, ticks.values(), strict=True):
-            image = text_images.text(words, scale.size, align="right")
-            self._paste(image, box.x0 - TICK_GAP, y, _RIGHT)
-        label = np.rot90(text_images.text(scale.label))
-        self._paste(label, self._bounds.x0 + 1, box.intervaly.mean(), _LEFT)
+            yield svg.text(words, -TICK_GAP, y, ("right", "center"), scale.size)
+        if scale.label:
+            x = 1 - self._left_margin
+            y = _kept_inside(
+                area.height / 2,
+                text_width(scale.label),
+                -_top_margin(self._panel),
+                self._cell.height,
+            )
+            yield svg.turned(svg.text(scale.label, x, y, ("center", "top")), x, y)
 
-    def _draw_title_and_legend(self, panel: Panel, cell: Cell, box: Bbox) -> None:
-        title = text_images.text(panel.title, TITLE_SIZE, "bold")
-        self._paste(title, box.intervalx.mean(), box.y1 + _EDGE, _BOTTOM)
+    def _legend(self) -> Iterator[str]:
+        panel = self._panel
         if not panel.legend:
             return
-        n_columns = panel.legend_columns(cell.width - _RIGHT_MARGIN)
-        height = panel.legend_height(cell.width - _RIGHT_MARGIN)
-        legend = text_images.legend(panel.legend, n_columns, cell.width, height)
-        if panel.legend_inside:
-            self._paste(legend, box.x0 + TICK_GAP, box.y1 - _EDGE, _TOP_LEFT)
-        else:
-            self._paste(legend, box.x1, self._bounds.y0 + _EDGE, _BOTTOM_RIGHT)
+        n_rows = math.ceil(len(panel.legend) / panel.legend_columns(self._legend_width))
+        columns = [panel.legend[i : i + n_rows] for i in range(0, len(panel.legend), n_rows)]
+        widths = [KEY_WIDTH + max(text_width(key.label) for key in keys) for keys in columns]
+        row_height = panel.legend_height(self._legend_width) / n_rows
+        left: float = TICK_GAP
+        top: float = _EDGE
+        if not panel.legend_inside:
+            after_last_key = KEY_WIDTH - _SYMBOL_WIDTH - _SYMBOL_GAP
+            left = self._area.width + after_last_key - sum(widths)
+            top = self._area.height + panel.x_axis_height()
+        for keys, width in zip(columns, widths, strict=True):
+            for row, key in enumerate(keys):
+                yield _key(key, left, top + (row + 0.5) * row_height)
+            left += width
 
-    def _draw_data(self, panel: Panel, axes: Axes) -> None:
-        fixed = set(axes.get_children())
-        try:
-            panel.draw(axes)
-            marks = [child for child in axes.get_children() if child not in fixed]
-            for mark in sorted(marks, key=Artist.get_zorder):
-                mark.draw(self._renderer)
-        finally:
-            for mark in set(axes.get_children()) - fixed:
-                mark.remove()
+    def _data(self) -> Iterator[str]:
+        area = self._area
+        marks = sorted(self._panel.draw(area), key=attrgetter("zorder"))
+        for is_clipped, run in groupby(marks, key=attrgetter("clip")):
+            elements = "".join(svg.element(mark, area) for mark in run)
+            if is_clipped:  # An inner <svg> hides whatever passes its edge.
+                yield f'<svg width="{area.width:.1f}" height="{area.height:.1f}">{elements}</svg>'
+            else:
+                yield elements
 
-    def _draw_lines(
-        self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, color: str
-    ) -> None:
-        x, y = joined_segments(x0, y0, x1, y1)
-        self._line.set_data(DENSITY * x, DENSITY * y)
-        self._line.set_color(color)
-        self._line.draw(self._renderer)
-
-    def _paste(self, image: np.ndarray, x: float, y: float, anchor: tuple[float, float]) -> None:
-        """Put the image's `anchor` at (x, y), or as near as keeps the image inside the cell."""
-        height, width, _ = image.shape
-        x0, y0, x1, y1 = (DENSITY * edge for edge in self._bounds.extents)
-        left = min(max(DENSITY * x - anchor[0] * width, x0), x1 - width)
-        bottom = min(max(DENSITY * y - anchor[1] * height, y0), y1 - height)
-        # The renderer takes an image's rows from the bottom up.
-        self._renderer.draw_image(self._context, round(left), round(bottom), image[::-1])
+    def _centred(
+        self, words: str, x: float, y: float, side: str, size: float, bold: bool = False
+    ) -> str:
+        """Words whose top or bottom `side` is at y, and whose middle is as near to x as fits."""
+        x = _kept_inside(x, text_width(words, size, bold), -self._left_margin, self._cell.width)
+        return svg.text(words, x, y, ("center", side), size, bold=bold)
 
 
-def _on_screen(axes: Axes, points: list[tuple[float, float]]) -> np.ndarray:
-    return axes.transData.transform(np.reshape(points, (-1, 2))) / DENSITY
+def _key(key: Key, left: float, y: float) -> str:
+    parts = [svg.line(f"M{left:.1f} {y:.1f}h{_SYMBOL_WIDTH}", key.color, 2, key.line)]
+    if key.marker != "none":
+        look = Dots(0, 0, key.fill, key.marker, size=key.size, edge=key.color, edge_width=1)
+        parts.append(svg.dots(np.array([[left + _SYMBOL_WIDTH / 2, y]]), look))
+    parts.append(svg.text(key.label, left + _SYMBOL_WIDTH + _SYMBOL_GAP, y, ("left", "center")))
+    return "".join(parts)
 
 
-def _area(cell: Cell) -> tuple[slice, slice]:
-    """The rows and columns of a cell's pixels."""
-    rows = slice(cell.top * DENSITY, cell.bottom * DENSITY)
-    columns = slice(cell.left * DENSITY, cell.right * DENSITY)
-    return rows, columns
+def _kept_inside(middle: float, length: float, start: float, room: float) -> float:
+    """The nearest middle for something `length` long, in the `room` that begins at `start`."""
+    reach = length / 2 + 1
+    return min(max(middle, start + reach), start + room - reach)
 
 
 def _top_margin(panel: Panel) -> float:
     return 2 * _EDGE + line_height(panel.title, TITLE_SIZE) if panel.title else 3 * _EDGE
 
 
-def _bottom_margin(panel: Panel, cell: Cell) -> float:
+def _data_height(panel: Panel, cell: Cell) -> float:
     legend = 0 if panel.legend_inside else panel.legend_height(cell.width - _RIGHT_MARGIN)
-    return _EDGE + panel.x_axis_height() + legend
+    return cell.height - _top_margin(panel) - panel.x_axis_height() - legend - _EDGE
 
 
 def _left_margin(panel: Panel, cell: Cell) -> float:
-    height = cell.height - _top_margin(panel) - _bottom_margin(panel, cell)
-    ticks = panel.y.labelled_ticks(height, horizontal=False)
+    ticks = panel.y.labelled_ticks(_data_height(panel, cell), horizontal=False)
     widest = max((text_width(words, panel.y.size) for words in ticks.values()), default=0)
     needed = _EDGE + line_height(panel.y.label) + widest + TICK_GAP + 1
     return _MARGIN_STEP * math.ceil(needed / _MARGIN_STEP)

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
-from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from teachsel.plots import scales
+from teachsel.plots import marks, scales
+from teachsel.plots.area import Area
+from teachsel.plots.marks import Marks
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.style import MAGNIFIED, MAGNIFIED_EDGE
 
@@ -39,13 +40,13 @@ def pair(panel: Panel, *values: ArrayLike, legend: tuple[Key, ...] = ()) -> tupl
     is_across = panel.y.names is not None
     band = scales.spanning((panel.x if is_across else panel.y).label, *values, grid=True)
 
-    def draw_with_band(axes: Axes) -> None:
-        shade = axes.axvspan if is_across else axes.axhspan
+    def draw_with_band(area: Area) -> Marks:
+        shade = marks.column_band if is_across else marks.row_band
         # The thick edge keeps a band in view that is thinner than a pixel.
-        shade(*band.limits, facecolor=MAGNIFIED, edgecolor=MAGNIFIED_EDGE, linewidth=1.5, zorder=0)
-        panel.draw(axes)
+        yield shade(area, *band.limits, MAGNIFIED, edge=MAGNIFIED_EDGE, edge_width=1.5, zorder=0)
+        yield from panel.draw(area)
 
-    whole = replace(panel, draw=draw_with_band, state=panel.state and (panel.state, band))
+    whole = replace(panel, draw=draw_with_band)
     magnified = replace(
         panel,
         name=panel.name + _SUFFIX,

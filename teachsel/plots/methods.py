@@ -2,9 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 
 from teachsel.plots import marks, names, scales
+from teachsel.plots.area import Area
+from teachsel.plots.marks import Dots, Marks
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import HEIGHT, WIDTH, Picture
 from teachsel.plots.style import BAD, FAINT, GOOD, HELD_OUT
@@ -36,12 +37,12 @@ def _errors(table: pd.DataFrame, rows: scales.Scale, title: str, noise: float | 
     y = np.arange(len(table))
     floor = [] if noise is None else [noise]
 
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         if noise is not None:
-            axes.axvline(noise, color=FAINT, linestyle="--", linewidth=1.3)
-        marks.segments(axes, mspe - se, y, mspe + se, y, HELD_OUT)
-        marks.dots(axes, mspe, y, HELD_OUT, "D", markersize=7)
-        marks.star(axes, mspe.min(), mspe.argmin(), size=19)
+            yield marks.vertical(area, noise, FAINT, style="--", width=1.3)
+        yield marks.segments(mspe - se, y, mspe + se, y, HELD_OUT)
+        yield Dots(mspe, y, HELD_OUT, "D", size=7)
+        yield marks.star(mspe.min(), mspe.argmin(), size=19)
 
     legend = [Key("± 1 SE", HELD_OUT, "D", "-"), Key("lowest", GOOD, "*")]
     if noise is not None:
@@ -62,12 +63,12 @@ def _differences(table: pd.DataFrame, rows: scales.Scale) -> Panel:
     worse = Key("clearly worse", BAD, "s")
     close = Key("may be chance", FAINT, "o")
 
-    def draw(axes: Axes) -> None:
-        axes.axvline(0, color=GOOD, linewidth=1.3)
+    def draw(area: Area) -> Marks:
+        yield marks.vertical(area, 0, GOOD, width=1.3)
         for key, shown in ((worse, is_worse), (close, is_close)):
-            marks.segments(axes, low[shown], y[shown], high[shown], y[shown], key.color)
-            marks.dots(axes, difference[shown], y[shown], key.color, key.marker, markersize=7)
-        marks.star(axes, 0, winner, size=19)
+            yield marks.segments(low[shown], y[shown], high[shown], y[shown], key.color)
+            yield Dots(difference[shown], y[shown], key.color, key.marker, size=7)
+        yield marks.star(0, winner, size=19)
 
     # The scale starts a little below 0, so that the star is whole.
     below_zero = -0.01 * np.nanmax([*difference, *high])

@@ -6,12 +6,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from teachsel import digits
 from teachsel.least_squares.criteria import HIGHER_IS_BETTER, LABELS
 from teachsel.plots import marks, names, scales
+from teachsel.plots.area import Area
+from teachsel.plots.marks import Dots, Label, Mark, Marks
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.scales import Scale
 from teachsel.plots.style import GOOD, INK, MODEL, OTHER
@@ -68,9 +69,9 @@ def panel(bars: Sequence[Bar], rule: Rule, title: str, height: float, n_rows: in
 def hidden_panel(bars: Sequence[Bar], title: str, height: float, n_rows: int) -> Panel:
     """The moves' names without their bars."""
 
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         for row in range(len(bars)):
-            marks.label(axes, 0, row, "?")
+            yield Label(0, row, "?")
 
     return Panel("moves", title, Scale(ticks=()), _rows(bars, height, n_rows), draw)
 
@@ -92,25 +93,24 @@ def _p_value_panel(bars: Sequence[Bar], rule: Rule, title: str, rows: Scale) -> 
     is_cut = ends != p_values
     colors = [_color(bar, rule.stop) for bar in bars]
 
-    def draw(axes: Axes) -> None:
-        _draw_bars(axes, ends, colors, start=1)
-        _draw_arrows(axes, start ** ((1 + _CUT_BAR_ENDS_AT) / 2), is_cut, "<")
+    def draw(area: Area) -> Marks:
+        yield _bars(area, ends, colors, start=1)
+        yield _arrows(start ** ((1 + _CUT_BAR_ENDS_AT) / 2), is_cut, "<")
         for threshold, key in lines:
-            axes.axvline(threshold, color=key.color, linestyle=key.line, lw=1.3, clip_on=False)
-        _label_p_values(axes, bars, ends, rule, min(thresholds, default=1))
+            yield marks.vertical(area, threshold, key.color, style=key.line, width=1.3, clip=False)
+        yield from _p_value_labels(area, bars, ends, rule, min(thresholds, default=1))
 
     label = "← smaller   p-value (log scale)"
     x = Scale(label, (start, 1), "log", ticks=(start, math.sqrt(start), 1))
     return Panel("moves", title, x, rows, draw, legend=tuple(key for _, key in lines))
 
 
-def _label_p_values(
-    axes: Axes, bars: Sequence[Bar], ends: np.ndarray, rule: Rule, threshold: float
-) -> None:
+def _p_value_labels(
+    area: Area, bars: Sequence[Bar], ends: np.ndarray, rule: Rule, threshold: float
+) -> Marks:
     """Words go inside a bar or beside it, wherever there is more room. They cross no line."""
-    start, _ = axes.get_xlim()
-    width = axes.bbox.width / marks.density(axes)
-    pixels_per_power = width / -math.log10(start)
+    start, _ = area.x.limits
+    pixels_per_power = area.width / -math.log10(start)
     inside = pixels_per_power * np.log10(threshold / ends)
     beside = pixels_per_power * np.log10(np.minimum(ends, threshold) / start)
     room = np.maximum(inside, beside) - _LABEL_GAP
@@ -121,9 +121,9 @@ def _label_p_values(
             label = _p_value_text(bar)
         if inside[row] > beside[row]:
             ink = INK if _color(bar, rule.stop) == OTHER else "white"
-            _label(axes, end, row, label, bar, side=1, color=ink)
+            yield _label(end, row, label, bar, side=1, color=ink)
         else:
-            _label(axes, min(end, threshold), row, label, bar, side=-1)
+            yield _label(min(end, threshold), row, label, bar, side=-1)
 
 
 def _p_axis_start(bars: Sequence[Bar], thresholds: Sequence[float]) -> float:
@@ -174,17 +174,17 @@ def _criterion_panel(bars: Sequence[Bar], by: str, title: str, rows: Scale) -> P
     is_cut = ends != changes
     colors = [_color(bar) for bar in bars]
 
-    def draw(axes: Axes) -> None:
-        _draw_bars(axes, ends, colors)
-        axes.axvline(0, color=INK, linewidth=1)
+    def draw(area: Area) -> Marks:
+        yield _bars(area, ends, colors)
+        yield marks.vertical(area, 0, INK, width=1)
         tip = (edge + x.limits[1]) / 2
-        _draw_arrows(axes, -tip, is_cut & (changes < 0), "<")
-        _draw_arrows(axes, tip, is_cut & (changes > 0), ">")
+        yield _arrows(-tip, is_cut & (changes < 0), "<")
+        yield _arrows(tip, is_cut & (changes > 0), ">")
         for row, (bar, change) in enumerate(zip(bars, changes, strict=True)):
             words = digits.score(by, change, sign=True)
             if not np.isfinite(bar.merit):
                 words = _why_unscored(bar)
-            _label(axes, 0, row, words, bar, side=-1 if change > 0 else 1)
+            yield _label(0, row, words, bar, side=-1 if change > 0 else 1)
 
     legend = tuple(key for key in _BAR_KEYS if key.color in colors)
     return Panel("moves", title, x, rows, draw, legend)
@@ -223,24 +223,19 @@ def _color(bar: Bar, has_threshold: bool = True) -> str:
     return GOOD if has_threshold and bar.merit > 0 else OTHER
 
 
-def _draw_bars(axes: Axes, ends: ArrayLike, colors: Sequence[str], start: float = 0) -> None:
-    # The outline keeps a bar in view that is thinner than a pixel.
-    marks.bars(axes, ends, colors, start, edgecolors=colors, linewidths=1.5, clip_on=False)
+def _bars(area: Area, ends: ArrayLike, colors: Sequence[str], start: float = 0) -> Mark:
     if len(colors) == 0:
-        marks.message(axes, "No move is possible")
+        return marks.message(area, "No move is possible")
+    # The outline keeps a bar in view that is thinner than a pixel.
+    return marks.bars(ends, colors, start, edge_width=1.5, clip=False)
 
 
-def _draw_arrows(axes: Axes, x: float, is_cut: np.ndarray, marker: str) -> None:
+def _arrows(x: float, is_cut: np.ndarray, marker: str) -> Dots:
     """Mark the bars that are too long for the axis."""
     rows = np.flatnonzero(is_cut)
-    if len(rows):
-        marks.dots(axes, np.full(len(rows), x), rows, INK, marker)
+    return Dots(np.full(len(rows), x), rows, INK, marker)
 
 
-def _label(
-    axes: Axes, x: float, row: int, words: str, bar: Bar, side: int, color: str | None = None
-) -> None:
-    look = {"weight": "bold", "color": MODEL} if bar.is_chosen else {"color": INK}
-    if color is not None:
-        look["color"] = color
-    marks.label(axes, x, row, words, (4 * side, 0), size=_LABEL_SIZE, **look)
+def _label(x: float, row: int, words: str, bar: Bar, side: int, color: str | None = None) -> Label:
+    color = color or (MODEL if bar.is_chosen else INK)
+    return Label(x, row, words, (4 * side, 0), color=color, size=_LABEL_SIZE, bold=bar.is_chosen)

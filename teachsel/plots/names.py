@@ -3,7 +3,7 @@
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
@@ -14,9 +14,10 @@ PIXELS_PER_POINT = PIXELS_PER_INCH / 72
 _LINE_SPACING = 1.25
 
 
-def text_width(text: str, size: float = TEXT_SIZE) -> float:
+@lru_cache(2_000)
+def text_width(text: str, size: float = TEXT_SIZE, bold: bool = False) -> float:
     """The pixels that the text's longest line takes."""
-    widths = (sum(map(_letter_width, line)) for line in text.split("\n"))
+    widths = (sum(_letter_width(letter, bold) for letter in line) for line in text.split("\n"))
     return max(widths) * size * PIXELS_PER_POINT
 
 
@@ -87,9 +88,9 @@ def _shorten(name: str, letters: int, differs_at: int) -> str:
 
 
 @cache
-def _letter_width(letter: str) -> float:
+def _letter_width(letter: str, bold: bool) -> float:
     """At size 1. It is measured between two bars, since a space alone has no ink."""
-    font = FontProperties(family=FONTS, size=100)
+    font = FontProperties(family=FONTS, size=100, weight="bold" if bold else "normal")
     with_letter, *_ = text_to_path.get_text_width_height_descent(f"|{letter}|", font, ismath=False)
     without, *_ = text_to_path.get_text_width_height_descent("||", font, ismath=False)
     return (with_letter - without) / 100

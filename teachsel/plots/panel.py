@@ -1,19 +1,21 @@
 """One panel of a picture: two scales, a title, a legend and a function that draws the data."""
 
 import math
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.transforms import ScaledTranslation
-from matplotlib.typing import LineStyleType
 
+from teachsel.plots import artists
+from teachsel.plots.area import Area
+from teachsel.plots.marks import LineStyle, Marks
 from teachsel.plots.names import line_height, text_width
-from teachsel.plots.scales import Scale
+from teachsel.plots.scales import Scale, size_on_screen
 from teachsel.plots.style import MAGNIFIED, PIXELS_PER_INCH, TEXT_SIZE
 
-_KEY_WIDTH = 36  # pixels for a legend's symbol and the gaps around it
+KEY_WIDTH = 36  # pixels for a legend's symbol and the gaps around it
 TICK_GAP = 7  # pixels between a panel and the words at its ticks
 
 
@@ -24,8 +26,16 @@ class Key:
     label: str
     color: str
     marker: str = "none"
-    line: LineStyleType = "none"
+    line: LineStyle = "none"
     hollow: bool = False
+
+    @property
+    def size(self) -> float:
+        return 12 if self.marker == "*" else 7
+
+    @property
+    def fill(self) -> str:
+        return "white" if self.hollow else self.color
 
     def handle(self) -> Line2D:
         return Line2D(
@@ -35,24 +45,23 @@ class Key:
             color=self.color,
             linestyle=self.line,
             marker=self.marker,
-            markersize=12 if self.marker == "*" else 7,
-            markerfacecolor="white" if self.hollow else self.color,
+            markersize=self.size,
+            markerfacecolor=self.fill,
         )
 
 
 @dataclass(frozen=True)
 class Panel:
-    """`draw` adds ordinary artists in data coordinates, and changes nothing else of the axes."""
+    """`draw` yields the marks that show the data in a given area."""
 
     name: str  # what users give as panel=
     title: str
     x: Scale
     y: Scale
-    draw: Callable[[Axes], None] = field(compare=False)
+    draw: Callable[[Area], Marks]
     legend: tuple[Key, ...] = ()
     legend_inside: bool = False  # at the top left, where the panel must leave room for it
     magnified: bool = False
-    state: Hashable = None  # If given, a live panel is not drawn again until it differs.
 
     def plot(self, axes: Axes, width: float) -> None:
         """Draw the whole panel. It may take `width` pixels, with its labels."""
@@ -62,7 +71,8 @@ class Panel:
         axes.set_facecolor(MAGNIFIED if self.magnified else "white")
         if self.legend:
             self._add_legend(axes, width)
-        self.draw(axes)
+        for mark in self.draw(Area(self.x, self.y, *size_on_screen(axes))):
+            artists.add(axes, mark)
 
     def _add_legend(self, axes: Axes, width: float) -> None:
         """The legend usually goes under the panel, where it can hide no data."""
@@ -102,7 +112,7 @@ class Panel:
         """As many columns as fit. matplotlib fills the first column before the second."""
         if self.legend_inside:
             return 1
-        widths = [text_width(key.label, TEXT_SIZE) + _KEY_WIDTH for key in self.legend]
+        widths = [text_width(key.label, TEXT_SIZE) + KEY_WIDTH for key in self.legend]
         for rows in range(1, len(widths)):
             columns = [widths[start : start + rows] for start in range(0, len(widths), rows)]
             if sum(map(max, columns)) <= width:

@@ -1,4 +1,4 @@
-"""A picture is a few named panels. It becomes an ordinary matplotlib figure, or a live image."""
+"""A picture is a few named panels. It becomes an ordinary matplotlib figure, or live SVG."""
 
 import io
 from collections.abc import Sequence
@@ -12,8 +12,9 @@ from matplotlib.figure import Figure
 
 from teachsel.errors import InputError
 from teachsel.options import check_choice
-from teachsel.plots import magnify, marks
+from teachsel.plots import magnify
 from teachsel.plots.panel import Panel
+from teachsel.plots.scales import size_on_screen
 from teachsel.plots.style import DENSITY, PIXELS_PER_INCH, RC
 
 WIDTH = 740  # pixels, as are all sizes
@@ -55,7 +56,9 @@ class Picture:
 
     @property
     def grid(self) -> list[list[str]]:
-        return [list(row) for row in self.layout] or [[panel.name for panel in self.panels]]
+        return [list(row) for row in self.layout] or [
+            [panel.name for panel in self.panels] or [GAP]
+        ]
 
     def cell(self, name: str) -> Cell:
         grid = self.grid
@@ -86,16 +89,16 @@ class Picture:
         by_name = {each.name: each for each in self.panels}
         if panel is not None:
             check_choice("panel", panel, by_name)
-        chosen = magnify.alone(self.panels[0] if panel is None else by_name[panel], by_name)
         if ax is not None:
-            return _plot_on(chosen, ax)
+            return _plot_on(magnify.alone(by_name[panel or self.panels[0].name], by_name), ax)
         if panel is not None:
+            chosen = magnify.alone(by_name[panel], by_name)
             # A panel with names down its side needs all the height that it had.
             needed = self.cell(panel).height if chosen.y.names else 0
             return Picture([chosen], self.alt, (_PANEL_WIDTH, max(_PANEL_HEIGHT, needed))).figure()
 
         with rc_context(RC):
-            inches = in_inches(self.size)
+            inches = _in_inches(self.size)
             figure = NotebookFigure(inches, dpi=PIXELS_PER_INCH * DENSITY, layout="constrained")
             figure.alt = self.alt
             mosaic: Any = self.grid
@@ -105,7 +108,7 @@ class Picture:
         return figure
 
 
-def in_inches(size: tuple[int, int]) -> tuple[float, float]:
+def _in_inches(size: tuple[int, int]) -> tuple[float, float]:
     """matplotlib cuts a size down to whole pixels, so round-off must not leave it just short."""
     width, height = size
     return (width + _SPARE) / PIXELS_PER_INCH, (height + _SPARE) / PIXELS_PER_INCH
@@ -125,8 +128,9 @@ def _plot_on(panel: Panel, axes: Axes) -> Figure:
         )
     figure = axes.get_figure(root=True)
     assert figure is not None
+    width, _ = size_on_screen(axes)
     with rc_context(RC):
-        panel.plot(axes, axes.bbox.width / marks.density(axes))
+        panel.plot(axes, width)
     return figure
 
 

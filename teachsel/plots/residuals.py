@@ -3,10 +3,11 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from teachsel.linear.diagnostics import normal_quantiles, plotted_residuals, term_values, trend
 from teachsel.plots import marks, names, scales
+from teachsel.plots.area import Area
+from teachsel.plots.marks import Line, Marks
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
 from teachsel.plots.row_marks import RowMarks, largest
@@ -41,10 +42,10 @@ def against_fitted(model: "Model", rows: RowMarks) -> Panel:
     residuals = plotted_residuals(model.solution)
     fitted, x_scale = _fitted(model)
 
-    def draw(axes: Axes) -> None:
-        _reference_line(axes, slope=0)
-        _dots_with_trend(axes, rows, fitted, residuals)
-        rows.name(axes, fitted, residuals, largest(np.abs(residuals), _NAMED_ROWS))
+    def draw(area: Area) -> Marks:
+        yield _reference_line(area, slope=0)
+        yield from _dots_with_trend(rows, fitted, residuals)
+        yield from rows.names(area, fitted, residuals, largest(np.abs(residuals), _NAMED_ROWS))
 
     y_scale = _around_zero("Residual", residuals)
     return Panel("residuals", "Residuals against fitted", x_scale, y_scale, draw, rows.legend)
@@ -60,9 +61,9 @@ def against_term(model: "Model", rows: RowMarks, term: int) -> Panel:
     if engine.widths[term] > 1:
         label = f"Effect of {label}"
 
-    def draw(axes: Axes) -> None:
-        _reference_line(axes, slope=0)
-        _dots_with_trend(axes, rows, x, residuals)
+    def draw(area: Area) -> Marks:
+        yield _reference_line(area, slope=0)
+        yield from _dots_with_trend(rows, x, residuals)
 
     is_indicator = np.isin(x, (0, 1)).all()
     x_scale = scales.whole(label, 0, 1) if is_indicator else scales.spanning(label, x)
@@ -74,11 +75,12 @@ def normal(model: "Model", rows: RowMarks) -> Panel:
     standardized = model.solution.influence.standardized
     quantiles = normal_quantiles(standardized)
 
-    def draw(axes: Axes) -> None:
-        _reference_line(axes, slope=1)
-        rows.dots(axes, quantiles, standardized)
-        rows.name(axes, quantiles, standardized, largest(np.abs(standardized), _NAMED_ROWS))
-        _say_if_exact(axes, model)
+    def draw(area: Area) -> Marks:
+        notable = largest(np.abs(standardized), _NAMED_ROWS)
+        yield _reference_line(area, slope=1)
+        yield from rows.dots(quantiles, standardized)
+        yield from rows.names(area, quantiles, standardized, notable)
+        yield from _say_if_exact(area, model)
 
     x_scale = _around_zero("Normal quantile", quantiles)
     y_scale = _around_zero(_STANDARDIZED, standardized)
@@ -91,10 +93,10 @@ def spread(model: "Model", rows: RowMarks) -> Panel:
     size = np.sqrt(np.abs(model.solution.influence.standardized))
     fitted, x_scale = _fitted(model)
 
-    def draw(axes: Axes) -> None:
-        _dots_with_trend(axes, rows, fitted, size)
-        rows.name(axes, fitted, size, largest(size, _NAMED_ROWS))
-        _say_if_exact(axes, model)
+    def draw(area: Area) -> Marks:
+        yield from _dots_with_trend(rows, fitted, size)
+        yield from rows.names(area, fitted, size, largest(size, _NAMED_ROWS))
+        yield from _say_if_exact(area, model)
 
     y_scale = scales.spanning("√|standardized residual|", size, 0)
     return Panel("spread", "Spread against fitted", x_scale, y_scale, draw, rows.legend)
@@ -115,14 +117,14 @@ def against_leverage(model: "Model", rows: RowMarks) -> Panel:
     contours = [np.sqrt(distance * model.p * (1 - h) / h) for distance in _COOKS_CONTOURS]
     shows_contours = model.sse > 0 and contours[0].min() < y_scale.limits[1]
 
-    def draw(axes: Axes) -> None:
-        _reference_line(axes, slope=0)
+    def draw(area: Area) -> Marks:
+        yield _reference_line(area, slope=0)
         if shows_contours:
-            lines = np.column_stack([*contours, *np.negative(contours)])
-            axes.plot(h, lines, color=FAINT, linewidth=1, linestyle="--")
-        rows.dots(axes, leverage, standardized)
-        rows.name(axes, leverage, standardized, notable)
-        _say_if_exact(axes, model)
+            lines = np.vstack([*contours, *np.negative(contours)])
+            yield marks.curves(h, lines, FAINT, width=1, style="--")
+        yield from rows.dots(leverage, standardized)
+        yield from rows.names(area, leverage, standardized, notable)
+        yield from _say_if_exact(area, model)
 
     key = Key("Cook's distance 0.5 and 1", FAINT, line="--")
     legend = (key,) if shows_contours else rows.legend
@@ -135,12 +137,12 @@ def cooks_distance(model: "Model", rows: RowMarks) -> Panel:
     position = np.arange(model.n, dtype=float)
     tallest = largest(distance, marks.MOST_POINTS)
 
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         x = position[tallest]
-        marks.segments(axes, x, 0, x, distance[tallest], MODEL, linewidth=0.7, alpha=0.5)
-        rows.dots(axes, position, distance)
-        rows.name(axes, position, distance, tallest[:_NAMED_ROWS])
-        _say_if_exact(axes, model)
+        yield marks.segments(x, 0, x, distance[tallest], MODEL, width=0.7, alpha=0.5)
+        yield from rows.dots(position, distance)
+        yield from rows.names(area, position, distance, tallest[:_NAMED_ROWS])
+        yield from _say_if_exact(area, model)
 
     x_scale = scales.whole("Position of the row in the table", 0, model.n - 1)
     y_scale = scales.spanning("Cook's distance", distance, 0)
@@ -158,16 +160,16 @@ def _around_zero(label: str, values: np.ndarray) -> Scale:
     return scales.spanning(label, -reach, reach)
 
 
-def _reference_line(axes: Axes, slope: float) -> None:
-    ends = np.array(axes.get_xlim())
-    axes.plot(ends, slope * ends, color=FAINT, linewidth=1, linestyle=":")
+def _reference_line(area: Area, slope: float) -> Line:
+    ends = np.array(area.x.limits)
+    return Line(ends, slope * ends, FAINT, width=1, style=":")
 
 
-def _dots_with_trend(axes: Axes, rows: RowMarks, x: np.ndarray, y: np.ndarray) -> None:
-    rows.dots(axes, x, y)
-    axes.plot(*trend(x, y), color=INK, linewidth=1.8)
+def _dots_with_trend(rows: RowMarks, x: np.ndarray, y: np.ndarray) -> Marks:
+    yield from rows.dots(x, y)
+    yield Line(*trend(x, y), INK, width=1.8)
 
 
-def _say_if_exact(axes: Axes, model: "Model") -> None:
+def _say_if_exact(area: Area, model: "Model") -> Marks:
     if model.sse == 0:
-        marks.message(axes, "The fit is exact,\nso this is undefined.", height=0.75)
+        yield marks.message(area, "The fit is exact,\nso this is undefined.", height=0.75)

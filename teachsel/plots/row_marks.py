@@ -4,12 +4,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 
 from teachsel.data.tables import row_name
 from teachsel.plots import marks, names
+from teachsel.plots.area import Area
+from teachsel.plots.marks import Dots, Label, Marks
 from teachsel.plots.panel import Key
-from teachsel.plots.style import BAD, FAINT, INK, MODEL, MODEL_LIGHT, SMALLEST_TEXT
+from teachsel.plots.style import BAD, INK, MODEL, MODEL_LIGHT, SMALLEST_TEXT
 
 _FEW_ROWS = 100
 _GRID_CELLS = 100  # along each axis: a cell is about as wide as a dot
@@ -18,9 +19,8 @@ _NAME_GAP = 8
 _DOT_RADIUS = 4
 _LINES_TO_TRY = (0, 1, -1, 2, -2, 3, -3)  # how far above its dot a name may stand
 _FEW_HIDDEN = 5  # To hide fewer dots than this, a name is not moved away from its own.
-_NAME_BACKGROUND = {"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 0.5}
 
-Box = tuple[float, float, float, float]  # left, bottom, right, top
+Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,45 +35,36 @@ class RowMarks:
     def legend(self) -> tuple[Key, ...]:
         return (Key(self.flag, BAD, "^"),) if len(self.flagged) else ()
 
-    def dots(self, axes: Axes, x: np.ndarray, y: np.ndarray) -> None:
+    def dots(self, x: np.ndarray, y: np.ndarray) -> Marks:
         """Of very many rows, an even sample is dark. Pale dots show where all the others lie."""
         rows = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
         is_few = len(rows) < _FEW_ROWS
         sample = marks.thinned(rows)
         if len(sample) < len(rows):
             outline = rows[_one_for_each_cell(x[rows], y[rows])]
-            marks.dots(axes, x[outline], y[outline], MODEL_LIGHT, markersize=3.5)
+            yield Dots(x[outline], y[outline], MODEL_LIGHT, size=3.5)
         size = 6 if is_few else 3.5
-        marks.dots(
-            axes, x[sample], y[sample], MODEL, markersize=size, alpha=0.9 if is_few else 0.45
-        )
+        yield Dots(x[sample], y[sample], MODEL, size=size, alpha=0.9 if is_few else 0.45)
         flagged = marks.thinned(self.flagged)
         if len(flagged):
-            marks.dots(axes, x[flagged], y[flagged], BAD, "^", markersize=9 if is_few else 5)
+            yield Dots(x[flagged], y[flagged], BAD, "^", size=9 if is_few else 5)
 
-    def name(self, axes: Axes, x: np.ndarray, y: np.ndarray, rows: np.ndarray) -> None:
-        """Put a ring and a name at each of the rows."""
+    def names(self, area: Area, x: np.ndarray, y: np.ndarray, rows: np.ndarray) -> Marks:
+        """A ring and a name at each of the rows."""
         if len(rows) == 0:
             return
-        marks.dots(axes, x[rows], y[rows], INK, mfc="none", markeredgewidth=1, markersize=8)
+        yield Dots(x[rows], y[rows], "none", size=8, edge=INK, edge_width=1)
         texts = names.fit(
             [row_name(self.labels[row]) for row in rows], _NAME_WIDTH, 1, SMALLEST_TEXT
         )
-        panel = tuple(np.divide(axes.bbox.extents, marks.density(axes)))
-        points = _on_screen(axes, x[rows], y[rows])
-        taken = [(*(point - _DOT_RADIUS), *(point + _DOT_RADIUS)) for point in points]
-        dots = _on_screen(axes, marks.thinned(x), marks.thinned(y))
+        points = area.pixels(x[rows], y[rows]).tolist()
+        taken = [_around(point, _DOT_RADIUS) for point in points]
+        dots = area.pixels(marks.thinned(x), marks.thinned(y))
         for row, text, point in zip(rows, texts, points, strict=True):
-            across, up, box = _place_name(point, text, panel, taken, dots)
+            across, up, box = _place_name(point, text, area, taken, dots)
             taken.append(box)
             offset = (across / names.PIXELS_PER_POINT, up / names.PIXELS_PER_POINT)
-            look = {"size": SMALLEST_TEXT, "va": "center", "bbox": _NAME_BACKGROUND}
-            look["in_layout"] = False  # A long name must not make the panel smaller.
-            if up:
-                start = (0 if across > 0 else 1, 0.5)
-                line = {"arrowstyle": "-", "color": FAINT, "lw": 0.7, "shrinkA": 0, "shrinkB": 4}
-                look["arrowprops"] = {**line, "relpos": start, "patchA": None}
-            marks.label(axes, x[row], y[row], text, offset, **look)
+            yield Label(x[row], y[row], text, offset, size=SMALLEST_TEXT, among_dots=True)
 
 
 def largest(values: np.ndarray, how_many: int) -> np.ndarray:
@@ -97,31 +88,36 @@ def _grid_line(values: np.ndarray) -> np.ndarray:
     return (share * (_GRID_CELLS - 1)).astype(int)
 
 
-def _on_screen(axes: Axes, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    return axes.transData.transform(np.column_stack([x, y])) / marks.density(axes)
+def _around(point: list[float], radius: float) -> Box:
+    x, y = point
+    return x - radius, y - radius, x + radius, y + radius
 
 
 def _place_name(
-    point: np.ndarray, text: str, panel: Box, taken: list[Box], dots: np.ndarray
+    point: list[float], text: str, area: Area, taken: list[Box], dots: np.ndarray
 ) -> tuple[float, float, Box]:
     """The nearest place inside the panel that is free: its offset from the point, and its box."""
     x, y = point
     width = names.text_width(text, SMALLEST_TEXT)
     height = names.line_height(text, SMALLEST_TEXT)
-    panel_left, panel_bottom, panel_right, panel_top = panel
+    dots_x, dots_y = dots.T
     # The side away from the middle usually has fewer dots.
-    outwards = 1 if x > (panel_left + panel_right) / 2 else -1
+    outwards = 1 if x > area.width / 2 else -1
     places = []
     for lines in _LINES_TO_TRY:
         for side in (outwards, -outwards):
             across = side * _NAME_GAP * (2 if lines else 1)
             up = lines * height
             left = x + across if side > 0 else x + across - width
-            box = (left, y + up - height / 2, left + width, y + up + height / 2)
-            overhang = max(panel_left - box[0], box[2] - panel_right, 0)
-            fits_up = up == 0 or (panel_bottom <= box[1] and box[3] <= panel_top)
+            right = left + width
+            top = y - up - height / 2
+            bottom = top + height
+            box = (left, top, right, bottom)
+            overhang = max(-left, right - area.width, 0)
+            fits_up = up == 0 or (top >= 0 and bottom <= area.height)
             n_overlaps = sum(_overlap(box, other) for other in taken)
-            n_hidden = np.count_nonzero(((box[:2] < dots) & (dots < box[2:])).all(axis=1))
+            is_hidden = (left < dots_x) & (dots_x < right) & (top < dots_y) & (dots_y < bottom)
+            n_hidden = np.count_nonzero(is_hidden)
             faults = (not fits_up, round(overhang / _NAME_GAP), n_overlaps, n_hidden // _FEW_HIDDEN)
             if not any(faults):
                 return across, up, box

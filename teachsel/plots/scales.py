@@ -8,12 +8,12 @@ from typing import Literal
 
 import numpy as np
 from matplotlib import ticker
+from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from numpy.typing import ArrayLike
 
-from teachsel.plots.marks import density
 from teachsel.plots.names import PIXELS_PER_POINT, line_height, text_width
-from teachsel.plots.style import GRID, INK, OTHER, TEXT_SIZE
+from teachsel.plots.style import GRID, INK, OTHER, PIXELS_PER_INCH, TEXT_SIZE
 
 _ROUND_STEPS = [1, 2, 5, 10]
 _PADDING = 0.05  # of the range, so that no point lies on the edge of its panel
@@ -46,6 +46,20 @@ class Scale:
     @property
     def tick_length(self) -> float:
         return 0 if self.names else _TICK_LENGTH
+
+    def share_of(self, values: ArrayLike) -> np.ndarray:
+        """How far along the axis the values lie: 0 at its first limit, and 1 at its second."""
+        low, high = self.limits
+        values = np.asarray(values, dtype=float)
+        if self.kind == "log":
+            return np.log(values / low) / math.log(high / low)
+        return (values - low) / (high - low)
+
+    def value_at(self, share: float) -> float:
+        low, high = self.limits
+        if self.kind == "log":
+            return low * (high / low) ** share
+        return low + share * (high - low)
 
     def text(self, value: float) -> str:
         return f"{tick_text(100 * value)}%" if self.kind == "percent" else tick_text(value)
@@ -85,14 +99,18 @@ class RoundTicks(ticker.Locator):
 
     def __call__(self) -> list[float]:
         assert isinstance(self.axis, Axis)
-        axes = self.axis.axes
         low, high = self.axis.get_view_interval()
         scale = self._scale
         if (low, high) != scale.limits:
             scale = replace(scale, limits=(low, high), ticks=None)
-        dots = axes.bbox.width if self._horizontal else axes.bbox.height
-        length = dots / density(axes)
-        return list(scale.labelled_ticks(length, self._horizontal))
+        width, height = size_on_screen(self.axis.axes)
+        return list(scale.labelled_ticks(width if self._horizontal else height, self._horizontal))
+
+
+def size_on_screen(axes: Axes) -> tuple[float, float]:
+    """In a screen's pixels, of which a figure may have several for each."""
+    density = axes.figure.dpi / PIXELS_PER_INCH
+    return axes.bbox.width / density, axes.bbox.height / density
 
 
 @lru_cache(100)

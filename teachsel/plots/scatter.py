@@ -12,6 +12,8 @@ from teachsel.design.design import Design
 from teachsel.design.formula import Factor
 from teachsel.errors import InputError, listed
 from teachsel.plots import marks, names, scales
+from teachsel.plots.area import Area
+from teachsel.plots.marks import Dots, Marks
 from teachsel.plots.panel import Panel
 from teachsel.plots.picture import Picture, in_rows
 from teachsel.plots.scales import Scale
@@ -86,10 +88,10 @@ def _picture(
         y_scale = scales.spanning(y_label if leftmost else "", y, grid=True)
         few = len(y) < _FEW_ROWS
 
-        def draw(axes: Axes) -> None:
-            marks.dots(axes, x, y, MODEL, markersize=6 if few else 3, alpha=0.9 if few else 0.4)
+        def draw(area: Area) -> Marks:
+            yield Dots(x, y, MODEL, size=6 if few else 3, alpha=0.9 if few else 0.4)
 
-        return Panel(factor.name, "", x_scale, y_scale, draw, state=factor.name)
+        return Panel(factor.name, "", x_scale, y_scale, draw)
 
     panels = [panel(factor, x_labels[i], i % across == 0) for i, factor in enumerate(factors)]
     alt = f"{design.response} against {listed(factor.name for factor in factors)}."

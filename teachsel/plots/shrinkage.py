@@ -4,11 +4,12 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from teachsel import digits
 from teachsel.errors import InputError
 from teachsel.plots import magnify, marks, names, scales
+from teachsel.plots.area import Area
+from teachsel.plots.marks import Dots, Label, Line, Marks
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
 from teachsel.plots.style import FAINT, GOOD, HELD_OUT, INK, MODEL, OTHER, SMALLEST_TEXT
@@ -59,17 +60,18 @@ def slopes_panel(path: ShrinkagePath, model: ShrunkenModel) -> Panel:
     y = scales.spanning("Standardized slope", paths, slopes, 0, -0.01 * np.abs(paths).max())
     last = np.count_nonzero(path.penalties) - 1
 
-    def draw(axes: Axes) -> None:
-        marks.segments(axes, penalties[last], 0, x.limits[1], 0, FAINT, linewidth=0.8)
-        marks.curves(axes, penalties, np.delete(paths, named, axis=1).T, OTHER, linewidth=1.2)
-        marks.curves(axes, penalties, paths[:, named].T, MODEL, linewidth=1.8)
+    def draw(area: Area) -> Marks:
+        yield marks.segments(penalties[last], 0, x.limits[1], 0, FAINT, width=0.8)
+        yield marks.curves(penalties, np.delete(paths, named, axis=1).T, OTHER, width=1.2)
+        yield marks.curves(penalties, paths[:, named].T, MODEL, width=1.8)
         if model.penalty > 0:
-            _mark_penalty(axes, model)
+            yield _penalty_line(area, model)
             here = np.full(len(slopes), model.penalty)
-            marks.dots(axes, here[~is_zero], slopes[~is_zero], FAINT, markersize=4)
+            yield Dots(here[~is_zero], slopes[~is_zero], FAINT, size=4)
             for marker, slope in zip(_MARKERS, slopes[named], strict=False):
-                marks.dots(axes, model.penalty, slope, MODEL, marker, markersize=7)
-        _name_paths(axes, penalties[last], paths[last, named], [all_names[j] for j in named])
+                yield Dots(model.penalty, slope, MODEL, marker, size=7)
+        words = [all_names[j] for j in named]
+        yield from _path_names(area, penalties[last], paths[last, named], words)
 
     legend = (Key("largest slopes", MODEL, line="-"), Key("others", OTHER, line="-"))
     title = f"{path.problem.method.name.capitalize()} slopes"
@@ -84,14 +86,14 @@ def _error_panels(path: ShrinkagePath, model: ShrunkenModel) -> tuple[Panel, Pan
     lowest = path.position("minimum")
     one_se = path.position("one_se")
 
-    def draw(axes: Axes) -> None:
-        axes.fill_between(penalties, low, high, color=HELD_OUT, alpha=0.18, linewidth=0)
-        axes.plot(penalties, path.mspe, color=HELD_OUT)
-        axes.axhline(high[lowest], color=GOOD, linestyle="--", linewidth=1)
-        marks.star(axes, penalties[lowest], path.mspe[lowest])
-        marks.one_se_choice(axes, penalties[one_se], path.mspe[one_se], size=10)
+    def draw(area: Area) -> Marks:
+        yield marks.between(penalties, low, high, HELD_OUT, alpha=0.18)
+        yield Line(penalties, path.mspe, HELD_OUT)
+        yield marks.horizontal(area, high[lowest], GOOD, style="--", width=1)
+        yield marks.star(penalties[lowest], path.mspe[lowest])
+        yield marks.one_se_choice(penalties[one_se], path.mspe[one_se], size=10)
         if model.penalty > 0:
-            _mark_penalty(axes, model)
+            yield _penalty_line(area, model)
 
     x = _penalty_scale(path, model)
     y = scales.spanning("MSPE", low, high, grid=True)
@@ -120,8 +122,8 @@ def _on_log_scale(penalties: np.ndarray) -> np.ndarray:
     return np.where(penalties > 0, penalties, np.nan)
 
 
-def _mark_penalty(axes: Axes, model: ShrunkenModel) -> None:
-    axes.axvline(model.penalty, color=INK, linewidth=1.2)
+def _penalty_line(area: Area, model: ShrunkenModel) -> Line:
+    return marks.vertical(area, model.penalty, INK, width=1.2)
 
 
 def _with_room_at_left(scale: scales.Scale, pixels: float) -> scales.Scale:
@@ -133,10 +135,10 @@ def _with_room_at_left(scale: scales.Scale, pixels: float) -> scales.Scale:
     return replace(scale, limits=(low / 10**more_powers, high), ticks=ticks)
 
 
-def _name_paths(axes: Axes, penalty: float, slopes: np.ndarray, words: list[str]) -> None:
-    """Write each name to the left of its path, or lower if the name above is in the way."""
-    bottom, top = axes.get_ylim()
-    left, right = axes.get_xlim()
+def _path_names(area: Area, penalty: float, slopes: np.ndarray, words: list[str]) -> Marks:
+    """Each name stands to the left of its path, or lower if the name above is in the way."""
+    bottom, top = area.y.limits
+    left, right = area.x.limits
     name_end = penalty / (right / left) ** (_LEADER_WIDTH / _AXES_WIDTH)
     tallest = max((names.line_height(name, SMALLEST_TEXT) for name in words), default=0)
     spacing = (top - bottom) * tallest / _AXES_HEIGHT
@@ -146,7 +148,7 @@ def _name_paths(axes: Axes, penalty: float, slopes: np.ndarray, words: list[str]
         room_for_the_rest = bottom + (len(slopes) - rank - 0.5) * spacing
         height = max(min(slopes[j], height - spacing), room_for_the_rest)
         heights[j] = height
-    marks.segments(axes, name_end, heights, penalty, slopes, FAINT, linewidth=0.7)
+    yield marks.segments(name_end, heights, penalty, slopes, FAINT, width=0.7)
     for marker, name, height in zip(_MARKERS, words, heights, strict=False):
-        marks.dots(axes, name_end, height, MODEL, marker)
-        marks.label(axes, name_end, height, name, (-5, 0), color=MODEL, size=SMALLEST_TEXT)
+        yield Dots(name_end, height, MODEL, marker)
+        yield Label(name_end, height, name, (-5, 0), color=MODEL, size=SMALLEST_TEXT)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from teachsel.least_squares.fit import Fit
 from teachsel.plots import magnify, marks, moves, scales
+from teachsel.plots.area import Area
+from teachsel.plots.marks import Dots, Line, Marks
 from teachsel.plots.moves import Bar
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
@@ -93,16 +94,16 @@ def _sse_panels(fits: Sequence[Fit], best: Subsets, exact: bool) -> tuple[Panel,
     missed = np.array([rival is not None for rival in rivals])
     rival_sse = [rival.sse for rival in rivals if rival is not None]
 
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         # Each size has a short level line. Joined points would hide a miss on a steep stretch.
         left = best_sizes - _HALF_LEVEL
         right = best_sizes + _HALF_LEVEL
-        marks.segments(axes, left, best_sse, right, best_sse, GOOD, linewidth=2.5)
-        marks.segments(axes, sizes[missed], sse[missed], sizes[missed], rival_sse, BAD)
-        axes.plot(sizes, sse, color=MODEL, linewidth=1.3, marker="o", markersize=5, mfc="white")
-        marks.dots(axes, sizes[-1], sse[-1], MODEL, markersize=11)
-        look = {"markersize": 8, "markeredgecolor": "white", "markeredgewidth": 0.6}
-        marks.dots(axes, sizes[missed], sse[missed], BAD, "X", **look)
+        yield marks.segments(left, best_sse, right, best_sse, GOOD, width=2.5)
+        yield marks.segments(sizes[missed], sse[missed], sizes[missed], rival_sse, BAD)
+        yield Line(sizes, sse, MODEL, width=1.3)
+        yield Dots(sizes, sse, "white", size=5, edge=MODEL, edge_width=1)
+        yield Dots(sizes[-1], sse[-1], MODEL, size=11)
+        yield Dots(sizes[missed], sse[missed], BAD, "X", size=8, edge="white", edge_width=0.6)
 
     largest = max(best_sizes.max(), sizes.max())
     whole = Panel(
@@ -111,7 +112,6 @@ def _sse_panels(fits: Sequence[Fit], best: Subsets, exact: bool) -> tuple[Panel,
         x=scales.whole(_SIZE_LABEL, 0, largest),
         y=scales.spanning("", 0, best.design.engine.sst, grid=True),
         draw=draw,
-        state=tuple(fit.terms for fit in fits),
     )
 
     size = sizes[-1]

@@ -1,10 +1,11 @@
 """Best subsets: which terms each size holds, and each criterion by size."""
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from teachsel.least_squares.criteria import LABELS
 from teachsel.plots import by_size, marks, names, scales
+from teachsel.plots.area import Area
+from teachsel.plots.marks import Boxes, Marks
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture, in_rows
 from teachsel.plots.style import GOOD, GRID, MODEL, SMALLEST_TEXT
@@ -71,13 +72,12 @@ def _terms_panel(subsets: Subsets, height: int, criterion: str | None = None) ->
         colors[sizes == len(winner.terms)] = np.where(engine.mask(winner.terms)[shown], GOOD, GRID)
         legend = (*legend, Key("in the winner", GOOD, "s"))
 
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         x, y = np.meshgrid(sizes, np.arange(len(shown)), indexing="ij")
-        edges = (x - _HALF_CELL, y - _HALF_CELL, x + _HALF_CELL, y + _HALF_CELL)
-        marks.boxes(axes, *edges, colors.ravel())
+        yield Boxes(x - _HALF_CELL, y - _HALF_CELL, x + _HALF_CELL, y + _HALF_CELL, colors.ravel())
         if criterion:
             size = len(winner.terms)
-            axes.axvspan(size - 0.5, size + 0.5, fill=False, edgecolor=GOOD, linewidth=1.5)
+            yield marks.column_band(area, size - 0.5, size + 0.5, "none", edge=GOOD, edge_width=1.5)
 
     complete = len(shown) == len(engine.terms)
     return Panel(

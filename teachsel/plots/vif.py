@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
+from matplotlib.colors import to_hex, to_rgb
 
 from teachsel import digits
 from teachsel.errors import listed
 from teachsel.linear.vif import Inflation
 from teachsel.plots import marks, names, row_names, scales
+from teachsel.plots.area import Area
+from teachsel.plots.marks import Boxes, Dots, Label, Marks
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import HEIGHT, WIDTH, Picture
 from teachsel.plots.style import BAD, GRID, INK, MODEL, NEGATIVE, POSITIVE, SMALLEST_TEXT
@@ -27,6 +29,7 @@ _ROOM_FOR_NUMBER = 1.25  # the axis runs this far past the longest bar
 _MOST_WITH_NUMBERS = 7  # terms; with more, a correlation does not fit in its square
 _DARK = 0.7  # a correlation whose square needs white text
 _CLEARLY_NEGATIVE = -0.3
+_SHADES = 20  # of each sign
 
 
 def height_for(terms: Sequence[str], most: int = _MOST_HEIGHT) -> int:
@@ -109,19 +112,19 @@ def _bars_panel(
     x = scales.spanning(label, 0, _ROOM_FOR_NUMBER * longest)
     ends = np.minimum(vifs, x.limits[1])  # An infinite bar runs to the edge.
 
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         if chosen is not None:
-            axes.axhspan(chosen - 0.5, chosen + 0.5, color=GRID, linewidth=0, zorder=0)
+            yield marks.row_band(area, chosen - 0.5, chosen + 0.5, GRID, zorder=0)
         colors = [BAD if vif > threshold else MODEL for vif in vifs]
-        marks.bars(axes, ends, colors)
-        axes.axvline(threshold, color=INK, linestyle="--", linewidth=1.2)
+        yield marks.bars(ends, colors)
+        yield marks.vertical(area, threshold, INK, style="--", width=1.2)
         for row, vif in enumerate(vifs):
             if np.isinf(vif):
-                marks.label(axes, ends[row], row, "infinite", (-4, 0), color="white", size=y.size)
+                yield Label(ends[row], row, "infinite", (-4, 0), color="white", size=y.size)
             else:
                 # A number stands past the threshold's line, which would otherwise cross it.
                 place = max(vif, threshold)
-                marks.label(axes, place, row, digits.number(vif, 3), color=colors[row], size=y.size)
+                yield Label(place, row, digits.number(vif, 3), color=colors[row], size=y.size)
 
     legend = (Key(f"threshold, {threshold:g}", INK, line="--"), Key("above it", BAD, "s"))
     return Panel("vif", "Variance inflation factors", x, y, draw, legend)
@@ -131,21 +134,19 @@ def _correlations_panel(correlations: np.ndarray, terms: list[str], text_size: f
     """The lower triangle. A constant term has no correlations, so its squares stay empty."""
     rows, columns = np.nonzero(np.tril(np.isfinite(correlations), -1))
     values = correlations[rows, columns]
-    hues = np.where(values[:, None] < 0, to_rgb(NEGATIVE), to_rgb(POSITIVE))
-    colors = 1 - np.abs(values)[:, None] * (1 - hues)  # from white at 0 to the hue at 1
+    colors = [_shade(round(_SHADES * value)) for value in values.tolist()]
 
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         diagonal = np.arange(len(terms))
-        _squares(axes, diagonal, diagonal, GRID)
-        _squares(axes, columns, rows, colors)
+        yield _squares(diagonal, diagonal, GRID)
+        yield _squares(columns, rows, colors)
         if len(terms) > _MOST_WITH_NUMBERS:
             negative = values < _CLEARLY_NEGATIVE
-            marks.dots(axes, columns[negative], rows[negative], INK, "_", markeredgewidth=1.2)
+            yield Dots(columns[negative], rows[negative], INK, "_", edge_width=1.2)
             return
         for column, row, value in zip(columns.tolist(), rows.tolist(), values, strict=True):
             ink = "white" if abs(value) > _DARK else INK
-            text = digits.fixed(value, 2)
-            axes.text(column, row, text, color=ink, size=SMALLEST_TEXT, ha="center", va="center")
+            yield Label(column, row, digits.fixed(value, 2), (0, 0), color=ink, size=SMALLEST_TEXT)
 
     widest = max((names.text_width(term, text_size) for term in terms), default=0)
     return Panel(
@@ -155,9 +156,15 @@ def _correlations_panel(correlations: np.ndarray, terms: list[str], text_size: f
         y=scales.rows(terms, text_size),
         draw=draw,
         legend=(Key("r = +1", POSITIVE, "s"), Key("r = −1", NEGATIVE, "s")),
-        state=correlations.tobytes(),
     )
 
 
-def _squares(axes: Axes, x: np.ndarray, y: np.ndarray, color: str | np.ndarray) -> None:
-    marks.boxes(axes, x - 0.48, y - 0.48, x + 0.48, y + 0.48, color)
+@cache
+def _shade(step: int) -> str:
+    """From white at 0 to the full colour at ±_SHADES."""
+    hue = np.array(to_rgb(NEGATIVE if step < 0 else POSITIVE))
+    return to_hex(tuple(1 - abs(step) / _SHADES * (1 - hue)))
+
+
+def _squares(x: np.ndarray, y: np.ndarray, color: str | list[str]) -> Boxes:
+    return Boxes(x - 0.48, y - 0.48, x + 0.48, y + 0.48, color)

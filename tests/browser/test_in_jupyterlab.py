@@ -13,6 +13,7 @@ CELLS = {
     "subsets": 'subsets(seed=42, rng="R")',
     "folds": f'folds({CEMENT}, terms=["x1", "x2"])',
     "vif": f"vif({CEMENT})",
+    "names in a picture": 'vif("y ~ .", ts.load("cement").set_axis(NAMES + ["y"], axis=1))',
     "names": 'criteria("y ~ .", ts.load("cement").set_axis(NAMES + ["y"], axis=1))',
 }
 NAMES = ["<b>x</b>", "$a_$", r"\(b\)", "größe"]
@@ -23,7 +24,7 @@ expect.set_options(timeout=30_000)
 def explorers(lab):
     cells = [f"ts.explore.{call}" for call in CELLS.values()]
     page = lab.open([f"import teachsel as ts\nNAMES = {NAMES!r}", *cells])
-    expect(page.locator(".ts-explorer img:visible")).to_have_count(len(CELLS))
+    expect(page.locator(".ts-picture")).to_have_count(len(CELLS))
     yield dict(zip(CELLS, page.locator(".ts-explorer").all(), strict=True))
     lab.close(page)
 
@@ -42,15 +43,15 @@ def sentence(explorer):
 
 def test_criteria(explorers):
     explorer = explorers["criteria"]
-    picture = explorer.locator("img:visible")
-    before, size = picture.get_attribute("src"), explorer.bounding_box()["height"]
+    picture = explorer.locator(".ts-picture")
+    before, size = picture.inner_html(), explorer.bounding_box()["height"]
     for name in ("RD", "Playoffs"):
         explorer.get_by_role("checkbox", name=name).click()
     explorer.get_by_role("checkbox", name="Champion").press("Space")
     expect(values(explorer)).to_have_text(["0.8880", "0.8877", "1.78", "−5,725.31", "−5,704.84"])
     expect(sentence(explorer)).to_contain_text("BIC got worse")
     expect(explorer.locator("table").first).to_contain_text("73.22")
-    assert picture.get_attribute("src") != before
+    assert picture.inner_html() != before
     assert explorer.bounding_box()["height"] == pytest.approx(size, abs=0.5)
 
 
@@ -125,15 +126,20 @@ def test_experiments(explorers, name):
 
 def test_a_slider_draws_before_it_is_let_go(explorers):
     explorer = explorers["flexibility"]
-    picture = explorer.locator("img:visible")
-    before = picture.get_attribute("src")
+    picture = explorer.locator(".ts-picture")
+    before = picture.inner_html()
     handle = explorer.get_by_role("slider").first
     handle.hover()
     box = handle.bounding_box()
     explorer.page.mouse.down()
     explorer.page.mouse.move(box["x"] + 60, box["y"], steps=4)
-    expect(picture).not_to_have_attribute("src", before)
+    expect(picture).not_to_have_js_property("innerHTML", before)
     explorer.page.mouse.up()
+
+
+def test_names_in_a_picture_stay_text(explorers):
+    words = explorers["names in a picture"].locator(".ts-picture text").all_text_contents()
+    assert set(NAMES) <= set(words)
 
 
 def test_names_stay_text(explorers):

@@ -20,7 +20,7 @@ HARD = [
 ]
 LAPTOP, ZOOMED, NARROW = (1366, 768), (911, 512), (700, 768)  # ZOOMED is the laptop at 150%
 PAGE_CHROME = 125  # JupyterLab's menu, tabs, toolbar and status bar
-TICK_SIZE = 10 * 100 / 72 / 740  # of a tick's label, as a share of the picture's width
+TICK_SIZE = 10 * 100 / 72 / 370  # of a tick's label, as a share of half a picture's width
 
 # An element that hides some of its text, and has no scroll bar to reach it by.
 CLIPPED = """explorer => [...explorer.querySelectorAll('*')].filter(part => {
@@ -32,13 +32,18 @@ CLIPPED = """explorer => [...explorer.querySelectorAll('*')].filter(part => {
         || part.matches('.ts-tile > *') && part.scrollWidth > part.parentNode.clientWidth);
 }).map(part => part.innerText.slice(0, 60))"""
 
+PAST_THE_PICTURE = """explorer => [...explorer.querySelectorAll('.ts-picture text')].filter(text => {
+    const inner = text.getBoundingClientRect();
+    const outer = text.closest('.ts-picture > svg').getBoundingClientRect();
+    return Math.max(outer.left - inner.left, inner.right - outer.right,
+                    outer.top - inner.top, inner.bottom - outer.bottom) > 1;
+}).map(text => text.textContent)"""
+
 
 @pytest.fixture(scope="module")
 def page(lab):
     page = lab.open([SETUP, *(f"ts.explore.{call}" for call in DEFAULTS + HARD)])
-    expect(page.locator(".ts-explorer img:visible")).to_have_count(
-        len(DEFAULTS + HARD), timeout=60_000
-    )
+    expect(page.locator(".ts-picture")).to_have_count(len(DEFAULTS + HARD), timeout=60_000)
     yield page
     lab.close(page)
 
@@ -57,13 +62,15 @@ def explorers(page, size):
 def test_no_text_is_cut(page, size):
     for call, explorer in explorers(page, size):
         assert explorer.evaluate(CLIPPED) == [], call
-        assert "…" not in explorer.inner_text(), call
+        assert explorer.evaluate(PAST_THE_PICTURE) == [], call
+        for part in (".ts-controls", ".ts-headline", ".ts-foot"):
+            assert "…" not in explorer.locator(part).inner_text(), call
 
 
 @pytest.mark.parametrize("size", [LAPTOP, ZOOMED, NARROW])
 def test_the_picture_is_legible_and_in_view_with_the_controls(page, size):
     for call, explorer in explorers(page, size):
-        picture = explorer.locator("img:visible").first.bounding_box()
+        picture = explorer.locator(".ts-picture > svg").first.bounding_box()
         controls = explorer.locator(".ts-controls").bounding_box()
         top = min(picture["y"], controls["y"])
         bottom = max(box["y"] + box["height"] for box in (picture, controls))
@@ -75,5 +82,4 @@ def test_each_fits_a_laptop_and_describes_its_picture(page):
     for call, explorer in explorers(page, LAPTOP):
         if call in DEFAULTS:
             assert explorer.bounding_box()["height"] < LAPTOP[1] - PAGE_CHROME, call
-        assert explorer.locator("img:visible").evaluate("img => img.naturalWidth") == 2 * 740, call
-        assert explorer.locator(".ts-spoken").get_attribute("aria-label"), call
+        assert explorer.get_by_role("img").get_attribute("aria-label"), call

@@ -5,13 +5,14 @@ import json
 from playwright.sync_api import expect
 
 CELL = 'import teachsel as ts\nts.explore.criteria(terms=["RD"]).try_this("Tick OBP.")'
+PICTURES = ".jp-OutputArea :is(img, .ts-picture):visible"
 expect.set_options(timeout=30_000)
 
 
 def expect_live(page):
     expect(page.locator(".ts-explorer")).to_be_visible()
     expect(page.locator(".ts-still")).to_be_hidden()
-    expect(page.locator(".jp-OutputArea img:visible")).to_have_count(1)
+    expect(page.locator(PICTURES)).to_have_count(1)
 
 
 def expect_still(page):
@@ -26,7 +27,7 @@ def expect_still(page):
         "ts.fit",
     ):
         expect(still).to_contain_text(words)
-    expect(page.locator(".jp-OutputArea img:visible")).to_have_count(1)
+    expect(page.locator(PICTURES)).to_have_count(1)
     assert still.locator("img").evaluate("img => img.naturalWidth")
     expect(page.get_by_text("model not found")).to_be_hidden()
 
@@ -61,5 +62,5 @@ def test_closing_removes_the_still_too(lab):
         """() => window.jupyterapp.shell.currentWidget.sessionContext.session.kernel
             .requestExecute({code: 'explorer.close()'}).done.then(() => true)"""
     )
-    expect(page.locator(".jp-OutputArea img:visible")).to_have_count(0)
+    expect(page.locator(PICTURES)).to_have_count(0)
     lab.close(page)

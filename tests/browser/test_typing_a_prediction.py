@@ -60,5 +60,5 @@ def test_each_step_is_in_view_with_the_controls_and_the_picture(page):
         assert len(steps) > 1
         for step in steps:
             step.click()
-            for part in (".ts-try", ".ts-controls", ".ts-picture img"):
+            for part in (".ts-try", ".ts-controls", ".ts-picture"):
                 expect(explorer.locator(part).first).to_be_in_viewport(ratio=0.99)

@@ -1,12 +1,13 @@
 """Whatever state the controls reach, the display equals the plain function's result."""
 
+import re
 from html import escape
 
 import numpy as np
 import pandas as pd
 import pytest
 from clicking import page, use_a_control
-from pictures import has_ink_on_its_edge, live_pixels
+from drawings import cut_text, drawing
 
 import teachsel as ts
 from teachsel import digits
@@ -88,8 +89,8 @@ def check_picture(explorer):
     """Both halves of the live picture are whole, since a narrow page shows them apart."""
     if explorer.error:
         return
-    left, right = np.hsplit(live_pixels(explorer), 2)
-    assert not has_ink_on_its_edge(left) and not has_ink_on_its_edge(right)
+    assert cut_text(drawing(explorer)) == []
+    assert not re.search('="[^"]*(nan|inf)', drawing(explorer))
     assert explorer.figure.alt
 
 

@@ -6,10 +6,9 @@ import sys
 
 import ipywidgets as widgets
 import matplotlib
-import numpy as np
 import pytest
 from clicking import descendants, page
-from pictures import live_pixels
+from drawings import drawing
 
 import teachsel as ts
 from teachsel import progress
@@ -27,7 +26,7 @@ def test_a_fault_is_shown_and_clears_the_numbers(monkeypatch):
 
 def test_an_interrupt_leaves_no_progress_text_and_the_next_click_works(monkeypatch):
     def interrupted():
-        explorer._screen.show_headline("Working")
+        explorer._screen.show_progress("Working")
         raise KeyboardInterrupt
 
     explorer = ts.explore.criteria()
@@ -41,7 +40,7 @@ def test_an_interrupt_leaves_no_progress_text_and_the_next_click_works(monkeypat
 def test_long_work_shows_progress_and_can_be_interrupted(monkeypatch):
     monkeypatch.setattr(progress, "_SECONDS_BEFORE_FIRST_LINE", 0)
     explorer, seen = ts.explore.collinearity(), []
-    explorer._screen._headline.observe(lambda change: seen.append(change.new), "value")
+    explorer._screen._output.observe(lambda change: seen.append(change.new), "value")
     explorer.resample()
     assert "samples done" in seen[0] and "VIF" in seen[-1]
 
@@ -72,7 +71,7 @@ def test_no_control_is_one_whose_keys_jupyterlab_takes(name):
 def test_the_live_picture_does_not_depend_on_the_clicks_before_it():
     visited = ts.explore.subsets().set(view="scatter").set(view="criteria").resample()
     fresh = ts.explore.subsets(seed=1)
-    np.testing.assert_array_equal(live_pixels(visited), live_pixels(fresh))
+    assert drawing(visited) == drawing(fresh)
 
 
 def test_many_clicks_leak_nothing():
@@ -103,7 +102,7 @@ def test_explorers_leave_each_other_and_the_settings_alone():
         first.set(terms=["RD"], criterion="cp")
         assert page(second) == before
         assert dict(matplotlib.rcParams) == settings
-    np.testing.assert_array_equal(live_pixels(second), live_pixels(ts.explore.criteria()))
+    assert drawing(second) == drawing(ts.explore.criteria())
 
 
 def test_the_explorers_load_nothing_slow_and_nothing_of_the_server():

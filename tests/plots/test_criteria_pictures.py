@@ -28,9 +28,9 @@ def test_the_star_is_at_the_optimum_in_its_own_units(classic, name, x, y):
 
 
 def test_the_magnified_panel_shows_the_band_of_the_whole_one(classic):
-    (band,) = panel(classic, "bic").patches
+    (band,) = panel(classic, "bic").collections
     bottom, top = panel(classic, "bic magnified").get_ylim()
-    assert (band.get_y(), band.get_y() + band.get_height()) == pytest.approx((bottom, top))
+    assert band.get_paths()[0].get_extents().intervaly == pytest.approx((bottom, top))
     assert top - bottom < 40
 
 

@@ -25,7 +25,8 @@ def test_noise():
     figure = result.plot()
     for name, columns in {"fit": ["r2", "adj_r2"], "error": ["mspe", "train_mse"]}.items():
         axes = panel(figure, name)
-        for line, column in zip(axes.lines, columns, strict=True):
+        curves = [line for line in axes.lines if line.get_marker() == "None"]
+        for line, column in zip(curves, columns, strict=True):
             assert line.get_ydata() == approx(result.table[column].to_numpy())
             assert inside(axes, line.get_xydata())
     bars = panel(figure, "fooled")

@@ -53,7 +53,8 @@ def test_normal_quantiles_are_those_of_qqnorm():
 
 def test_the_contours_are_where_cooks_distance_is_half_and_one():
     axes = ts.fit("y ~ x1 + x2", CEMENT).plot(panel="leverage").axes[0]
-    contours = [line.get_xydata().T for line in axes.lines if line.get_linestyle() == "--"]
+    (line,) = (line for line in axes.lines if line.get_linestyle() == "--")
+    contours = [points[:-1].T for points in np.split(line.get_xydata(), 4)]  # NaN ends each one.
     distances = [r**2 * h / (3 * (1 - h)) for h, r in contours]
     assert np.transpose(distances) == approx(np.tile([0.5, 1, 0.5, 1], (len(distances[0]), 1)))
 

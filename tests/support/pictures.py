@@ -2,9 +2,7 @@
 
 import io
 
-import ipywidgets as widgets
 import numpy as np
-from clicking import descendants
 from matplotlib.text import Text
 from PIL import Image
 
@@ -23,11 +21,6 @@ def words(artist):
 
 def grey(file):
     return np.asarray(Image.open(io.BytesIO(file)).convert("L"))
-
-
-def live_pixels(explorer):
-    image = next(w for w in descendants(explorer.widget) if isinstance(w, widgets.Image))
-    return grey(image.value)
 
 
 def has_ink_on_its_edge(pixels):

@@ -3,9 +3,10 @@
 import math
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from teachsel.plots import marks, scales
+from teachsel.plots.area import Area
+from teachsel.plots.marks import Dots, Marks
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
 from teachsel.plots.scales import Scale
@@ -33,10 +34,10 @@ def picture(result: Collinearity) -> Picture:
 
 
 def _slopes(outcomes: np.ndarray, reach: int) -> Panel:
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         for case in (1, 0):  # the smaller cloud goes on top
-            _dots(axes, outcomes[:, case, 0], outcomes[:, case, 1], _CASES[case])
-        axes.plot(_TRUE_SLOPE, _TRUE_SLOPE, "*", color=GOOD, markersize=14, markeredgecolor="white")
+            yield _dots(outcomes[:, case, 0], outcomes[:, case, 1], _CASES[case])
+        yield Dots(_TRUE_SLOPE, _TRUE_SLOPE, GOOD, "*", size=14, edge="white", edge_width=1)
 
     limits = (_TRUE_SLOPE - reach, _TRUE_SLOPE + reach)
     x = Scale("b1", limits, "whole")
@@ -46,15 +47,15 @@ def _slopes(outcomes: np.ndarray, reach: int) -> Panel:
 
 
 def _errors(name: str, title: str, errors: np.ndarray, reach: int) -> Panel:
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         spread = np.linspace(-0.3, 0.3, len(errors))  # so that the dots do not hide each other
         for case, key in enumerate(_CASES):
-            _dots(axes, errors[:, case], case + spread, key)
-        axes.axvline(0, color=GOOD, linewidth=1)
+            yield _dots(errors[:, case], case + spread, key)
+        yield marks.vertical(area, 0, GOOD, width=1)
 
     x = Scale("Estimate − truth", (-reach, reach), "whole")
     return Panel(name, title, x, scales.rows([key.label for key in _CASES]), draw)
 
 
-def _dots(axes: Axes, x: np.ndarray, y: np.ndarray, key: Key) -> None:
-    marks.dots(axes, x, y, key.color, key.marker, markersize=3.2, alpha=0.55)
+def _dots(x: np.ndarray, y: np.ndarray, key: Key) -> Dots:
+    return Dots(x, y, key.color, key.marker, size=3.2, alpha=0.55)

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from teachsel.plots import marks, scales
-from teachsel.plots.marks import HALF_BAR
+from teachsel.plots.area import Area
+from teachsel.plots.marks import HALF_BAR, Boxes, Dots, Line, Marks
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
 from teachsel.plots.scales import Scale
@@ -21,7 +21,7 @@ _X = Scale("x", (-0.03, 1.03), ticks=(0, 0.5, 1))
 _TRUTH = Key("True curve", GOOD, line="--")
 _PARTS = {"noise": ("Noise", OTHER), "bias2": ("Bias²", BAD), "variance": ("Variance", MODEL_LIGHT)}
 _HEADROOM = 1.3  # the error axis reaches this many times the error of degree 0
-_ARROW = [(0, -1), (0, 1), (-0.5, 0.3), (0, 1), (0.5, 0.3), (0, 1)]
+_ARROW = ((0, -1), (0, 1), (-0.5, 0.3), (0, 1), (0.5, 0.3), (0, 1))
 _ARROW_HEIGHT = 0.96  # of the error axis: where an error that is past its top is marked
 _MANY_POINTS = 100
 
@@ -58,13 +58,12 @@ def _fit(result: "Flexibility") -> Panel:
     is_few = len(result.x) < _MANY_POINTS
     color = MODEL if is_few else MODEL_LIGHT  # Many dark dots would hide the curve.
 
-    def draw(axes: Axes) -> None:
-        marks.dots(axes, result.held_out_x, result.held_out_y, HELD_OUT, "^", markersize=4.5)
-        axes.plot(result.curve_x, result.true_curve, color=GOOD, linestyle="--", zorder=3)
+    def draw(area: Area) -> Marks:
+        yield Dots(result.held_out_x, result.held_out_y, HELD_OUT, "^", size=4.5)
+        yield Line(result.curve_x, result.true_curve, GOOD, style="--", zorder=3)
         shown = marks.thinned(np.arange(len(result.x)))
-        size = 6.5 if is_few else 4
-        marks.dots(axes, result.x[shown], result.y[shown], color, markersize=size)
-        axes.plot(result.curve_x, result.curves[0], color=MODEL)
+        yield Dots(result.x[shown], result.y[shown], color, size=6.5 if is_few else 4)
+        yield Line(result.curve_x, result.curves[0], MODEL)
 
     legend = (
         Key("Training", color, "o"),
@@ -76,12 +75,12 @@ def _fit(result: "Flexibility") -> Panel:
 
 
 def _fits(result: "Flexibility") -> Panel:
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         x = result.curve_x
-        marks.curves(axes, x, result.curves, MODEL, alpha=0.35, linewidth=0.8)
-        axes.fill_between(x, result.average_curve, result.true_curve, color=BAD, alpha=0.5, lw=0)
-        axes.plot(x, result.average_curve, color=INK)
-        axes.plot(x, result.true_curve, color=GOOD, linestyle="--")
+        yield marks.curves(x, result.curves, MODEL, alpha=0.35, width=0.8)
+        yield marks.between(x, result.average_curve, result.true_curve, BAD, alpha=0.5)
+        yield Line(x, result.average_curve, INK)
+        yield Line(x, result.true_curve, GOOD, style="--")
 
     legend = (
         Key("Fitted curves", MODEL_LIGHT, line="-"),
@@ -96,14 +95,17 @@ def _fits(result: "Flexibility") -> Panel:
 def _errors(result: "Flexibility") -> Panel:
     scale = _error_scale(result, "Mean squared error")
 
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         training = result.errors["training_mse"]
         test = result.errors["test_mspe"]
-        _mark_degree(axes, result.degree)
-        axes.plot(training, color=MODEL, marker="o", markersize=5)
-        axes.plot(test, color=HELD_OUT, marker="^")
-        _mark_past_top(axes, test, scale)
-        marks.star(axes, test.argmin(), test.min())
+        degrees = np.arange(len(test))
+        yield _degree_line(area, result.degree)
+        yield Line(degrees, training, MODEL)
+        yield Dots(degrees, training, MODEL)
+        yield Line(degrees, test, HELD_OUT)
+        yield Dots(degrees, test, HELD_OUT, "^", size=8)
+        yield _past_the_top(test, scale)
+        yield marks.star(test.argmin(), test.min())
 
     legend = (
         Key("Training MSE", MODEL, "o", "-"),
@@ -116,18 +118,18 @@ def _errors(result: "Flexibility") -> Panel:
 def _parts(result: "Flexibility") -> Panel:
     scale = _error_scale(result, "Expected MSPE")
 
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         total = result.errors["expected_mspe"]
         degrees = np.arange(len(total))
-        _mark_degree(axes, result.degree)
+        yield _degree_line(area, result.degree)
         bottom = np.zeros(len(total))
         for name, (_, color) in _PARTS.items():
             top = bottom + result.errors[name]
-            marks.boxes(axes, degrees - HALF_BAR, bottom, degrees + HALF_BAR, top, color)
+            yield Boxes(degrees - HALF_BAR, bottom, degrees + HALF_BAR, top, color)
             bottom = top
-        marks.dots(axes, degrees, result.errors["average_mspe"], HELD_OUT, "^")
-        _mark_past_top(axes, total, scale)
-        marks.star(axes, result.best_degree, total[result.best_degree])
+        yield Dots(degrees, result.errors["average_mspe"], HELD_OUT, "^")
+        yield _past_the_top(total, scale)
+        yield marks.star(result.best_degree, total[result.best_degree])
 
     legend = (
         *(Key(label, color, "s") for label, color in reversed(_PARTS.values())),
@@ -154,12 +156,12 @@ def _degree_scale(result: "Flexibility") -> Scale:
     return scales.whole("Degree", 0, len(result.errors["bias2"]) - 1)
 
 
-def _mark_degree(axes: Axes, degree: int) -> None:
-    axes.axvline(degree, color=INK, linestyle=":", linewidth=1.5, zorder=0.9)
+def _degree_line(area: Area, degree: int) -> Line:
+    return marks.vertical(area, degree, INK, style=":", width=1.5, zorder=0.9)
 
 
-def _mark_past_top(axes: Axes, errors: np.ndarray, scale: Scale) -> None:
+def _past_the_top(errors: np.ndarray, scale: Scale) -> Dots:
     top = scale.limits[1]
     degrees = np.flatnonzero(errors > top)
     heights = np.full(len(degrees), _ARROW_HEIGHT * top)
-    axes.plot(degrees, heights, color=INK, linestyle="none", marker=_ARROW, markersize=13)
+    return Dots(degrees, heights, INK, _ARROW, size=13, edge_width=1)

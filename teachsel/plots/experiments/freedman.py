@@ -1,11 +1,11 @@
 """Intervals after screening, and how often they contain the true slope."""
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from teachsel import digits
 from teachsel.plots import marks, scales
-from teachsel.plots.marks import HALF_BAR
+from teachsel.plots.area import Area
+from teachsel.plots.marks import HALF_BAR, Boxes, Dots, Label, Marks
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
 from teachsel.plots.scales import Scale
@@ -33,19 +33,19 @@ def picture(result: Freedman) -> Picture:
 
 
 def _intervals(method: str, intervals: np.ndarray, y: Scale, legend: tuple[Key, ...]) -> Panel:
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         if not len(intervals):
-            marks.message(axes, "No intervals")
+            yield marks.message(area, "No intervals")
             return
-        axes.axhline(0, color=GOOD, linewidth=1.5)
+        yield marks.horizontal(area, 0, GOOD, width=1.5)
         places = np.arange(len(intervals)) + 1
         missed = misses_zero(intervals)
         for which, key in ((~missed, _CONTAINS), (missed, _MISSES)):
             x = places[which]
             lower, upper = intervals[which].T
-            marks.segments(axes, x, lower, x, upper, key.color, linewidth=1.5)
+            yield marks.segments(x, lower, x, upper, key.color, width=1.5)
             size = 7 if key is _MISSES else 4.5
-            marks.dots(axes, x, (lower + upper) / 2, key.color, key.marker, markersize=size)
+            yield Dots(x, (lower + upper) / 2, key.color, key.marker, size=size)
 
     shown = "The first 95% intervals" if len(intervals) == N_EXAMPLES else "All the 95% intervals"
     x = Scale(shown, (0, N_EXAMPLES + 1), ticks=())
@@ -55,15 +55,15 @@ def _intervals(method: str, intervals: np.ndarray, y: Scale, legend: tuple[Key, 
 def _coverage(result: Freedman) -> Panel:
     coverage = np.array([tally.coverage for tally in result.tallies.values()])
 
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         places = np.arange(len(coverage))
         heights = np.nan_to_num(coverage)
-        marks.boxes(axes, places - HALF_BAR, 0, places + HALF_BAR, heights, MODEL)
-        marks.boxes(axes, places - HALF_BAR, heights, places + HALF_BAR, np.isfinite(coverage), BAD)
-        axes.axhline(LEVEL, color=INK, linestyle="--", linewidth=1.5)
+        yield Boxes(places - HALF_BAR, 0, places + HALF_BAR, heights, MODEL)
+        yield Boxes(places - HALF_BAR, heights, places + HALF_BAR, np.isfinite(coverage), BAD)
+        yield marks.horizontal(area, LEVEL, INK, style="--", width=1.5)
         for place, share in enumerate(coverage):
             text = "No\nintervals" if np.isnan(share) else digits.percent(share)
-            marks.label(axes, place, 0 if np.isnan(share) else 1, text, (0, 2))
+            yield Label(place, 0 if np.isnan(share) else 1, text, (0, 2))
 
     x = scales.columns([method.capitalize() for method in result.tallies])
     y = scales.share("Share of all intervals", top=1.08)

@@ -3,10 +3,10 @@
 import math
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from teachsel.plots import marks, scales
-from teachsel.plots.marks import HALF_BAR
+from teachsel.plots.area import Area
+from teachsel.plots.marks import HALF_BAR, Dots, Marks
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
 from teachsel.plots.scales import Scale
@@ -31,14 +31,14 @@ def _skill(result: Leakage) -> Panel:
     skill = 1 - result.mspe
     shown = marks.thinned(skill)
 
-    def draw(axes: Axes) -> None:
-        axes.axhline(0, color=INK, linestyle="--", linewidth=1.2)
+    def draw(area: Area) -> Marks:
+        yield marks.horizontal(area, 0, INK, style="--", width=1.2)
         spread = np.linspace(-0.25, 0.25, len(shown))  # so that the dots do not hide each other
         for place, color in enumerate(_COLORS.values()):
-            marks.dots(axes, place + spread, shown[:, place], color, markersize=5, alpha=0.6)
+            yield Dots(place + spread, shown[:, place], color, size=5, alpha=0.6)
         places = np.arange(len(METHODS))
         means = skill.mean(axis=0)
-        marks.segments(axes, places - HALF_BAR, means, places + HALF_BAR, means, INK, linewidth=3)
+        yield marks.segments(places - HALF_BAR, means, places + HALF_BAR, means, INK, width=3)
 
     lowest = min(_USUAL_LOWEST_SKILL, math.floor(shown.min()))
     y = Scale("Skill: 1 − MSPE / variance of y", (lowest, 1), grid=True)
@@ -53,8 +53,8 @@ def _skill(result: Leakage) -> Panel:
 def _predictions(result: Leakage, method: str) -> Panel:
     example = result.example
 
-    def draw(axes: Axes) -> None:
-        marks.dots(axes, example[method], example["y"], _COLORS[method], markersize=4.5, alpha=0.7)
+    def draw(area: Area) -> Marks:
+        yield Dots(example[method], example["y"], _COLORS[method], size=4.5, alpha=0.7)
 
     reach = max(3, math.ceil(np.abs(example.to_numpy()).max()))
     x = Scale("Held-out prediction", (-reach, reach), "whole")

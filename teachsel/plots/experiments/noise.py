@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 
 from teachsel import digits
 from teachsel.least_squares.criteria import LABELS
 from teachsel.plots import magnify, marks, scales
+from teachsel.plots.area import Area
+from teachsel.plots.marks import Dots, Label, Line, Marks
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
 from teachsel.plots.scales import Scale
@@ -54,10 +55,11 @@ def picture(result: Noise, view: str = "fooled") -> Picture:
 def _curves(
     name: str, title: str, table: pd.DataFrame, keys: dict[str, Key], x: Scale, y: Scale
 ) -> Panel:
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         for column, key in keys.items():
             values = table[column].to_numpy()
-            axes.plot(values, color=key.color, linestyle=key.line, marker="o", markevery=[-1])
+            yield Line(np.arange(len(values)), values, key.color, style=key.line)
+            yield Dots(len(values) - 1, values[-1], key.color, size=7)
 
     return Panel(name, title, x, y, draw, tuple(keys.values()))
 
@@ -68,9 +70,9 @@ def _criteria(result: Noise, x: Scale) -> tuple[Panel, Panel]:
     y = scales.spanning("", table[list(_CRITERIA)], grid=True)
     curves = _curves("criteria", "Criteria in the same sample", table, _CRITERIA, x, y)
 
-    def draw(axes: Axes) -> None:
-        curves.draw(axes)
-        marks.star(axes, kept, [table[name][useless] for name, useless in kept.items()], size=13)
+    def draw(area: Area) -> Marks:
+        yield from curves.draw(area)
+        yield marks.star(kept, [table[name][useless] for name, useless in kept.items()], size=13)
 
     panel = replace(curves, draw=draw, legend=())
     legend = (*curves.legend, Key("Lowest", GOOD, "*"))
@@ -80,10 +82,10 @@ def _criteria(result: Noise, x: Scale) -> tuple[Panel, Panel]:
 def _fooled(result: Noise) -> Panel:
     fooled = result.fooled[list(ORDER)]
 
-    def draw(axes: Axes) -> None:
-        marks.bars(axes, fooled, BAD)
+    def draw(area: Area) -> Marks:
+        yield marks.bars(fooled, BAD)
         for row, share in enumerate(fooled):
-            marks.label(axes, share, row, digits.percent(share))
+            yield Label(share, row, digits.percent(share))
 
     x = scales.share(f"Share of {len(result.choices):,} samples", top=1.22)
     y = scales.rows([LABELS[name] for name in fooled.index])

@@ -1,10 +1,10 @@
 """How often each term is chosen, and the terms of the most common models."""
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from teachsel.plots import marks, names, scales
-from teachsel.plots.marks import HALF_BAR
+from teachsel.plots.area import Area
+from teachsel.plots.marks import HALF_BAR, Boxes, Dots, Marks
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
 from teachsel.plots.scales import Scale
@@ -45,10 +45,10 @@ def picture(result: Stability, height: int | None = None) -> Picture:
 def _terms(shares: np.ndarray, title: str, y: Scale) -> Panel:
     """The last of `shares` is the noise column's."""
 
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         colors = [MODEL if share > shares[-1] else OTHER for share in shares[:-1]]
-        marks.bars(axes, shares, [*colors, BAD])
-        axes.axvline(shares[-1], color=BAD, linestyle="--", linewidth=1.5)
+        yield marks.bars(shares, [*colors, BAD])
+        yield marks.vertical(area, shares[-1], BAD, style="--", width=1.5)
 
     legend = (Key("More often than noise", MODEL, "s"), Key("Noise", BAD, line="--"))
     return Panel("terms", title, scales.share("Share of the samples"), y, draw, legend)
@@ -58,11 +58,11 @@ def _models(result: Stability, terms: list[str], y: Scale) -> Panel:
     models = result.models[:_MOST_MODELS]
     has_term = np.array([[term in model for model in models["terms"]] for term in terms])
 
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         places = np.arange(len(models))
-        marks.boxes(axes, places - HALF_BAR, -0.5, places + HALF_BAR, len(terms) - 0.5, GRID)
+        yield Boxes(places - HALF_BAR, -0.5, places + HALF_BAR, len(terms) - 0.5, GRID)
         rows, columns = np.nonzero(has_term.reshape(len(terms), len(models)))
-        marks.dots(axes, columns, rows, MODEL, markersize=7)
+        yield Dots(columns, rows, MODEL, size=7)
 
     counts = [f"{share * len(result.chosen):,.0f}" for share in models["share"]]
     x = scales.columns(counts, label="Times chosen")

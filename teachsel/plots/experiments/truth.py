@@ -1,10 +1,12 @@
 """How often each criterion chooses the true model, and how well AIC estimates the distance."""
 
-from matplotlib.axes import Axes
+import numpy as np
 
 from teachsel import digits
 from teachsel.least_squares.criteria import LABELS
 from teachsel.plots import magnify, marks, scales
+from teachsel.plots.area import Area
+from teachsel.plots.marks import Dots, Label, Line, Marks
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
 from teachsel.plots.style import BAD, FAINT, GOOD, INK, MODEL, OTHER
@@ -40,14 +42,16 @@ def _choices(result: Truth) -> Panel:
     ends = shares.cumsum(axis=1)
     starts = ends - shares
 
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         for part, key in enumerate(_OUTCOMES.values()):
-            outline = {"edgecolors": "white", "linewidths": 1.5}
-            marks.bars(axes, ends[:, part], key.color, starts[:, part], **outline)
+            yield marks.bars(
+                ends[:, part], key.color, starts[:, part], edge="white", edge_width=1.5
+            )
         for row, (too_small, right, _) in enumerate(shares):
             if right >= _ROOM_FOR_A_NUMBER:
-                text = digits.percent(right)
-                marks.label(axes, too_small + right / 2, row, text, (0, 0), color="white")
+                yield Label(
+                    too_small + right / 2, row, digits.percent(right), (0, 0), color="white"
+                )
 
     candidates = "nested models" if result.search == "nested" else "all subsets"
     x = scales.share(f"Share of {len(result.choices):,} samples")
@@ -58,10 +62,14 @@ def _choices(result: Truth) -> Panel:
 def _distances(result: Truth) -> tuple[Panel, Panel]:
     distances = result.distances
 
-    def draw(axes: Axes) -> None:
+    def draw(area: Area) -> Marks:
         for name, key in _CURVES.items():
             values = distances[name].to_numpy()
-            axes.plot(values, color=key.color, linestyle=key.line, marker=key.marker, markersize=5)
+            sizes = np.arange(len(values))
+            if key.line != "none":
+                yield Line(sizes, values, key.color, style=key.line)
+            if key.marker != "none":
+                yield Dots(sizes, values, key.color, key.marker, size=5, edge_width=1)
 
     sizes = "Number of terms" if result.search == "nested" else "Size of the best subset"
     x = scales.whole(f"{sizes} (the truth has {TRUE_SIZE})", 0, N_PREDICTORS)
