@@ -2,15 +2,17 @@
 
 import statistics
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 
-from playwright.sync_api import Locator
+from playwright.sync_api import Locator, Page
 
 import teachsel as ts
 from benchmarks.page import CALLS, JupyterLab, cell, median_wait, timed
 from benchmarks.timing import Row
 
-CLICKS = 7
+CLICKS = 15
+VISITS = 5  # to each of the other buttons, each time in a new explorer
 BURST = 6  # clicks, 80 ms apart
 
 RECIPE = """
@@ -33,6 +35,10 @@ def show(**ticked):
 """
 MILLION = 'ts.load("baseball").sample(1_000_000, replace=True, random_state=0)'
 PICTURE = ".ts-picture, .jupyter-widgets img"
+OTHER_BUTTON = (
+    ".ts-controls button:visible:enabled"
+    ":not(.mod-active, .ts-play *, :text-is('Resample'), :text-is('Next'))"
+)
 CHECKBOX = ".ts-list input, .widget-interact input"
 
 
@@ -65,7 +71,11 @@ def _waits(lab, source: str) -> dict[str, float]:
     if boxes.count():
         waits["tick"] = median_wait(_ticks(boxes))
         waits["quick ticks"] = median_wait([timed(boxes.first, clicks=BURST, selector=CHECKBOX)])
-    waits["menu"] = median_wait(_choices(area.locator(".ts-controls .widget-toggle-buttons")))
+    others = _other_buttons(lab, page)
+    if others:
+        slowest = max(others, key=others.__getitem__)
+        waits["other buttons"] = statistics.median(others.values())
+        waits[f"the slowest, {slowest}"] = others[slowest]
     lab.close(page)
     return {gesture: wait for gesture, wait in waits.items() if wait}
 
@@ -77,14 +87,24 @@ def _ticks(boxes: Locator) -> Iterator[dict[str, float] | None]:
         yield timed(boxes.nth(trailing_zeros), clicks=1)
 
 
-def _choices(menus: Locator) -> Iterator[dict[str, float] | None]:
-    """The first few choices of each menu that have not been seen."""
-    for menu in menus.all():
-        unseen = menu.locator("button:not(.mod-active):enabled").all_inner_texts()
-        for words in unseen[:3]:
-            choice = menu.get_by_role("button", name=words, exact=True)
-            if choice.count():
-                yield timed(choice, clicks=1)
+def _other_buttons(lab, page: Page) -> dict[str, float]:
+    """The median wait for each, from the state in which the explorer opens."""
+    timings = defaultdict(list)
+    for _ in range(VISITS if page.locator(OTHER_BUTTON).count() else 0):
+        old = page.locator(".ts-explorer").element_handle()
+        lab.run(page)
+        old.wait_for_element_state("hidden")
+        page.locator(".ts-picture").wait_for()
+        page.wait_for_timeout(500)
+        for words in page.locator(OTHER_BUTTON).all_inner_texts():
+            button = page.locator(".ts-controls").get_by_role("button", name=words, exact=True)
+            first_choice = button.locator("xpath=../button[contains(@class, 'mod-active')]")
+            way_back = first_choice.element_handles()
+            timings[words].append(timed(button, clicks=1))
+            for choice in way_back:
+                timed(choice, clicks=1)
+    waits = {words: median_wait(each) for words, each in timings.items()}
+    return {words: wait for words, wait in waits.items() if wait}
 
 
 def _first_picture(lab, source: str) -> float:

@@ -21,6 +21,7 @@ class ExperimentExplorer(Explorer[E]):
 
     def __init__(self, simulation: Callable[..., E], controls: dict[str, Any], seed: int) -> None:
         self._simulation = simulation
+        self._simulated: dict[str, Any] = {}  # the arguments behind the result
         self.seed = check_seed(seed)
         about = widgets.HTML(markup.text(self.setup, "ts-setup"))
         super().__init__(controls, [*controls.values(), self._resample_button(), about])
@@ -31,7 +32,11 @@ class ExperimentExplorer(Explorer[E]):
         return {**values, "seed": self.seed}
 
     def _compute(self) -> E:
-        return self._simulation(**self._options())
+        options = self._options()
+        if self.result is not None and options == self._simulated:
+            return self.result  # Only the view has changed.
+        self._simulated = options
+        return self._simulation(**options)
 
     def _picture(self, result: E) -> Picture:
         return result.picture()

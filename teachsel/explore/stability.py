@@ -66,7 +66,7 @@ class StabilityExplorer(ExperimentExplorer[Stability]):
     question = "Would slightly different data choose the same model?"
     setup = (
         "Add a column of noise, draw the rows with replacement, and repeat the stepwise search. "
-        "A useful term should be chosen more often than the noise."
+        "A useful term should be chosen clearly more often than the noise."
     )
     picture_height = HEIGHT
     details_lines = 1
@@ -88,13 +88,14 @@ class StabilityExplorer(ExperimentExplorer[Stability]):
         return result
 
     def _describe(self, result: Stability) -> tuple[str, list[Tile]]:
-        shares = result.models["share"]
-        above_noise = (result.table["share"] > result.noise_share).sum()
+        n_samples = len(result.chosen)
+        highest = digits.percent(result.highest_share)
+        above_noise = f"{len(result.above_noise)} of {len(result.names) - 1}"
         return result.finding, [
-            Tile("Different models", f"{len(shares):,}", f"in {len(result.chosen):,} samples"),
-            Tile("Highest model share", digits.percent(shares.max()), "of the samples", "model"),
+            Tile("Different models", f"{len(result.counts):,}", f"in {n_samples:,} samples"),
+            Tile("Highest model share", highest, "of the samples", "model"),
             Tile("Noise is chosen in", digits.percent(result.noise_share), "of the samples", "bad"),
-            Tile("Terms above noise", f"{above_noise} of {len(result.names) - 1}", tone="model"),
+            Tile("Terms above noise", above_noise, "by over 2 SE", "model"),
         ]
 
     def _picture(self, result: Stability) -> Picture:

@@ -4,9 +4,19 @@ Leaving out a row with residual e and leverage h lowers SSE by e² / (1 − h). 
 clearly below 1.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from teachsel.least_squares.fit import Fit
+
+
+class Downdated(NamedTuple):
+    """A model and its neighbours, each without one row at a time."""
+
+    sse: np.ndarray  # the model's own, by row
+    neighbours_sse: np.ndarray  # rows x terms
+    neighbours_coefficients: np.ndarray  # by term
 
 
 def sse_without(fit: Fit, rows: np.ndarray) -> np.ndarray:
@@ -16,8 +26,8 @@ def sse_without(fit: Fit, rows: np.ndarray) -> np.ndarray:
     return fit.sse - residuals**2 / (1 - fit.leverage_at(x))
 
 
-def neighbours_sse_without(fit: Fit, terms: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """`sse_without` after adding or dropping each of `terms`: a matrix of rows by terms.
+def with_neighbours(fit: Fit, terms: np.ndarray, rows: np.ndarray) -> Downdated:
+    """`sse_without` of the model, and after adding or dropping each of `terms`.
 
     Adding a term of one column adds one unit vector u to the model's orthonormal columns. With
     c = u'y, the SSE falls by c², the residuals fall by c u, and the leverages rise by u². Dropping
@@ -46,10 +56,13 @@ def neighbours_sse_without(fit: Fit, terms: np.ndarray, rows: np.ndarray) -> np.
     new_residuals = residuals[:, None] - sign * c * u
     new_leverage = leverage[:, None] + sign * u**2
     sse = new_sse - new_residuals**2 / (1 - new_leverage)
+    n_coefficients = fit.n_coefficients + sign
 
     for i in np.flatnonzero(~has_formula):
-        sse[:, i] = sse_without(fit.toggle(terms[i]), rows)
-    return sse
+        neighbour = fit.toggle(terms[i])
+        sse[:, i] = sse_without(neighbour, rows)
+        n_coefficients[i] = neighbour.n_coefficients
+    return Downdated(fit.sse - residuals**2 / (1 - leverage), sse, n_coefficients)
 
 
 def _lost_directions(fit: Fit, columns: np.ndarray, q: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -6,11 +6,11 @@ import numpy as np
 
 from teachsel.design.design import Design
 from teachsel.least_squares.criteria import Criteria
-from teachsel.least_squares.downdating import neighbours_sse_without, sse_without
+from teachsel.least_squares.downdating import sse_without, with_neighbours
 from teachsel.least_squares.engine import LeastSquares
 from teachsel.least_squares.fit import Fit, Terms
 from teachsel.progress import progress
-from teachsel.selection.moves import TIE, score_moves
+from teachsel.selection.moves import TIE, movable_terms
 from teachsel.selection.rule import Rule
 
 _TOO_SMALL = 1e-6  # If this share of 1 − h or of SSE is all that remains, downdating loses digits.
@@ -56,19 +56,23 @@ def _next_models(fit: Fit, rule: Rule, rows: np.ndarray) -> list[Terms]:
     """For each row, the terms after the search's next step without it: the same if it stops."""
     engine = fit.engine
     criteria = _criteria(engine)
-    moves = score_moves(fit, rule)
-    if len(moves) == 0:
+    terms = movable_terms(fit, rule)
+    if len(terms) == 0:
         return [fit.terms] * len(rows)
 
-    before = criteria.value(rule.by, sse_without(fit, rows), fit.n_coefficients)
-    sse = neighbours_sse_without(fit, moves.terms, rows)
-    merit = before[:, None] - criteria.value(rule.by, sse, moves.n_coefficients)
-    merit[:, moves.df == 0] = np.inf  # A redundant term always leaves first.
+    own_sse, sse, n_coefficients = with_neighbours(fit, terms, rows)
+    before = criteria.value(rule.by, own_sse, fit.n_coefficients)
+    merit = before[:, None] - criteria.value(rule.by, sse, n_coefficients)
+    # A redundant term always leaves first, and never enters.
+    is_redundant = n_coefficients == fit.n_coefficients
+    if is_redundant.any():
+        in_model = engine.mask(fit.terms)[terms]
+        merit[:, is_redundant] = np.where(in_model[is_redundant], np.inf, -np.inf)
     best = merit.max(axis=1)
     is_tied = merit >= best[:, None] - TIE
-    chosen = np.where(is_tied, engine.alphabetical[moves.terms], np.inf).argmin(axis=1)
+    chosen = np.where(is_tied, engine.alphabetical[terms], np.inf).argmin(axis=1)
 
-    after = {move: _toggled(fit.terms, moves.terms[move]) for move in set(chosen.tolist())}
+    after = {move: _toggled(fit.terms, terms[move]) for move in set(chosen.tolist())}
     steps = zip(chosen.tolist(), best > 0, strict=True)
     return [after[move] if improves else fit.terms for move, improves in steps]
 
@@ -102,8 +106,7 @@ def rows_changing_best(choice: Fit, by: str, rows: np.ndarray) -> np.ndarray:
             n_nodes += 1
             report(f"Searching without each row: {n_nodes:,} models examined")
             fit = engine.fit(terms)
-            sse = neighbours_sse_without(fit, free, rows)
-            _, n_coefficients = fit.neighbours(free)
+            _, sse, n_coefficients = with_neighbours(fit, free, rows)
 
             wins = criteria.value(by, sse, n_coefficients) < to_beat[rows, None]
             is_beaten[rows] |= (wins & _keeps_hierarchy(fit, free)).any(axis=1)

@@ -9,6 +9,7 @@ import numpy as np
 from teachsel.least_squares.criteria import Criteria
 from teachsel.shrinkage.moments import Moments
 from teachsel.shrinkage.penalties import LASSO, RIDGE, Method
+from teachsel.simulate.every_subset import residual_products
 
 N_FOLDS = 5
 N_PENALTIES = 30
@@ -26,27 +27,16 @@ def fit_all(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _least_squares_methods(moments: Moments) -> list[np.ndarray]:
     """The slopes of the full model, the best subsets by AIC and BIC, and forward stepwise."""
     n = int(moments.n[0])
-    sse = n * _all_residual_variances(moments.covariances)
-    n_coefficients = np.bitwise_count(np.arange(sse.shape[1])).astype(int) + 1
+    n_predictors = moments.means.shape[1] - 1
+    subsets = np.arange(2**n_predictors)
+    sse = residual_products(n * moments.covariances, n_predictors, subsets)[:, :, 0, 0]
+    n_coefficients = np.bitwise_count(subsets).astype(int) + 1
     criteria = Criteria(n, sst=np.nan)
     aic = criteria.value("aic", sse, n_coefficients)
     bic = criteria.value("bic", sse, n_coefficients)
-    full = np.full(len(sse), sse.shape[1] - 1)
+    full = np.full(len(sse), subsets[-1])
     chosen = [full, aic.argmin(axis=1), bic.argmin(axis=1), _forward(aic)]
-    return [_least_squares(moments, subsets) for subsets in chosen]
-
-
-def _all_residual_variances(covariances: np.ndarray) -> np.ndarray:
-    """SSE / n of every subset: samples x subsets."""
-    # For each subset of the predictors decided so far, keep the partial covariances of the rest.
-    # The samples are the last axis, where NumPy's loops are fastest.
-    partial = np.moveaxis(covariances, 0, -1)[:, :, None, :]
-    while len(partial) > 1:
-        without_next = partial[1:, 1:]
-        slopes_on_next = partial[1:, :1] / partial[:1, :1]
-        with_next = without_next - slopes_on_next * partial[:1, 1:]
-        partial = np.concatenate([without_next, with_next], axis=2)
-    return partial[0, 0].T
+    return [_least_squares(moments, each) for each in chosen]
 
 
 def _forward(scores: np.ndarray) -> np.ndarray:
@@ -81,13 +71,15 @@ def _shrinkage_methods(rows: np.ndarray, moments: Moments) -> list[np.ndarray]:
     folds = [Moments.of(rows[:, first::N_FOLDS]) for first in range(N_FOLDS)]
     test = Moments.joined(folds)
     training = Moments.joined([moments.without(fold) for fold in folds])
+    # One stack holds each fold's training rows, and then the whole samples.
+    every_fit = Moments.joined([training, moments])
+    n_samples = len(rows)
 
     def tuned(method: Method) -> np.ndarray:
         penalties = method.default_penalties(moments, N_PENALTIES)
-        slopes = training.slopes(method.solver, np.tile(penalties, (N_FOLDS, 1)))
-        squared_errors = test.mspe(slopes, training) * test.n[:, None]
+        slopes = every_fit.slopes(method.solver, np.tile(penalties, (N_FOLDS + 1, 1)))
+        squared_errors = test.mspe(slopes[:-n_samples], training) * test.n[:, None]
         totals = squared_errors.reshape(N_FOLDS, *penalties.shape).sum(axis=0)
-        best = np.take_along_axis(penalties, totals.argmin(axis=1, keepdims=True), axis=1)
-        return moments.slopes(method.solver, best)[:, 0]
+        return slopes[-n_samples:][np.arange(n_samples), totals.argmin(axis=1)]
 
     return [tuned(LASSO), tuned(RIDGE)]

@@ -15,6 +15,7 @@ from teachsel.simulate.experiment import check_seed
 
 _LEVELS = 2**16  # each number is made from 16 random bits
 _NUMBERS_IN_A_WORD = 4  # PCG64 gives 64 bits at a time
+_HALF_A_WORD = 32
 _STRIP = 16  # the table is stored in strips of this many columns, row after row
 
 # Room in the stream of bits for more rows and more strips than the limits allow.
@@ -29,6 +30,21 @@ def normal(seed: int, samples: range, n: int, n_columns: int) -> np.ndarray:
     That is several times faster than NumPy's own normal numbers, and drawing is most of the work.
     """
     return _normal_quantiles().take(_integers(seed, samples, n, n_columns))
+
+
+def normal_column(seed: int, samples: range, n: int) -> np.ndarray:
+    """One column for each sample: samples x n. It is read across a strip, so none is wasted."""
+    strip = normal(seed, samples, math.ceil(n / _STRIP), _STRIP)
+    return strip.reshape(len(samples), -1)[:, :n]
+
+
+def bootstrap_rows(seed: int, samples: range, n: int) -> np.ndarray:
+    """For each sample, n positions from 0 to n - 1, drawn with replacement."""
+    stream = np.random.PCG64(check_seed(seed)).jumped()  # far from the normal numbers' bits
+    stream.advance(samples.start * n)
+    bits = stream.random_raw((len(samples), n)) >> _HALF_A_WORD
+    # The bits are a fraction between 0 and 1. Multiply that by n, and round down.
+    return (bits * n >> _HALF_A_WORD).view(np.int64)
 
 
 @cache

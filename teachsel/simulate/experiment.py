@@ -1,6 +1,6 @@
 """What the experiments share: the form of a result, the limits, and working in batches."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 import numpy as np
@@ -57,11 +57,16 @@ def in_batches(run: Callable[[range], T], repeats: int, sample_size: int) -> lis
     `sample_size` is how many numbers one sample adds to the largest array that `run` makes.
     """
     samples = range(check_repeats(repeats))
-    step = max(1, _NUMBERS_IN_A_BATCH // sample_size)
-    batches = [samples[first : first + step] for first in samples[::step]]
     _keep_freed_memory()
     with one_thread():
-        return [run(batch) for batch in counted(batches, "groups of samples")]
+        return [run(batch) for batch in batches(samples, sample_size)]
+
+
+def batches(samples: range, sample_size: int) -> Iterator[range]:
+    """The samples, a few at a time."""
+    step = max(1, _NUMBERS_IN_A_BATCH // sample_size)
+    firsts = range(0, len(samples), step)
+    return counted([samples[first : first + step] for first in firsts], "groups of samples")
 
 
 def _keep_freed_memory() -> None:

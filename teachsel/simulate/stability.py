@@ -13,10 +13,14 @@ from teachsel.data.load import load
 from teachsel.design.design import Design
 from teachsel.errors import InputError
 from teachsel.least_squares.engine import LeastSquares
+from teachsel.least_squares.fit import Terms
+from teachsel.progress import counted
 from teachsel.selection.rule import Rule
-from teachsel.selection.stepwise import final, search_steps, walk
-from teachsel.simulate import stacked_stepwise
-from teachsel.simulate.experiment import Experiment, check_seed, in_batches
+from teachsel.selection.step_options import set_up
+from teachsel.selection.stepwise import final, walk
+from teachsel.shrinkage.ranking import STANDARD_ERRORS
+from teachsel.simulate import draws, stacked_stepwise
+from teachsel.simulate.experiment import Experiment, batches, check_seed, in_batches
 
 
 def stability(
@@ -64,28 +68,43 @@ def stability(
 
 def bootstrap(design: Design, by: str, direction: str, seed: int, repeats: int) -> "Stability":
     """`stability`, for a design that is already built."""
-    generator = np.random.RandomState(check_seed(seed))
+    check_seed(seed)
     engine = _with_noise_term(design.engine)
-    # One search on the real rows refuses a wrong option, or a search that cannot start.
-    rule = replace(search_steps(design, direction, by).rule, max_terms=len(engine.terms))
+    _, rule = set_up(design, direction, by)  # It refuses a search that can't start on all rows.
+    rule = replace(rule, max_terms=len(engine.terms))
     too_large = design.engine.full.n_coefficients + 1 > engine.criteria.most_coefficients(by)
     if direction == "backward" and too_large:
         raise InputError(
             f"{engine.n:,} rows are too few to judge the model with every term and the noise "
             'column. Offer fewer terms, or use direction="forward".'
         )
-    table = np.column_stack([engine.x, engine.y])
+    table = np.ascontiguousarray(np.column_stack([engine.x, engine.y]))
     redundant = _dropped_first(design.engine, rule) if direction == "backward" else []
     needed = [term for term in engine.terms if term not in redundant]
 
-    def run(samples: range) -> np.ndarray:
-        resampled = np.empty((len(samples), *table.shape))
-        for sample in resampled:
-            table[:, -2] = generator.normal(size=engine.n)  # the noise column, just before y
-            table.take(generator.randint(engine.n, size=engine.n), axis=0, out=sample)
-        return _search_each(resampled, engine, needed, rule)
+    def resample(samples: range) -> np.ndarray:
+        """Samples x rows x columns. A row that is drawn twice has the same noise both times."""
+        rows = draws.bootstrap_rows(seed, samples, engine.n)
+        noise = draws.normal_column(seed, samples, engine.n)
+        resampled = table.take(rows, axis=0)
+        resampled[:, :, -2] = np.take_along_axis(noise, rows, axis=1)  # just before y
+        return resampled
 
-    chosen = np.concatenate(in_batches(run, repeats, sample_size=table.size))
+    def run(samples: range) -> np.ndarray:
+        """The terms chosen from each sample in which the search can start: samples x terms."""
+        # The correlations take far less room than the rows, so many more are searched at once.
+        parts = map(resample, batches(samples, table.size))
+        correlations = np.concatenate([stacked_stepwise.correlations_of(part) for part in parts])
+        chosen, done = stacked_stepwise.search(correlations, engine, rule, needed)
+        for unclear in counted(np.flatnonzero(~done), "samples"):
+            (sample,) = resample(samples[unclear : unclear + 1])
+            terms = _search_one(sample, engine, rule)
+            if terms is not None:
+                chosen[unclear] = engine.mask(terms)
+                done[unclear] = True
+        return chosen[done]
+
+    chosen = np.concatenate(in_batches(run, repeats, sample_size=table.shape[1] ** 2))
     if len(chosen) < repeats / 2:
         raise InputError(
             "A bootstrap sample has only about two thirds of the different rows. In most of these "
@@ -125,22 +144,14 @@ def _dropped_first(engine: LeastSquares, rule: Rule) -> list[int]:
     return dropped
 
 
-def _search_each(
-    resampled: np.ndarray, engine: LeastSquares, needed: list[int], rule: Rule
-) -> np.ndarray:
-    """The terms chosen from each sample of [X y] in which the search can start: samples x terms."""
-    chosen, done = stacked_stepwise.search(resampled, engine, rule, needed)
+def _search_one(sample: np.ndarray, engine: LeastSquares, rule: Rule) -> Terms | None:
+    """The ordinary search, on one sample's rows of [X y]. None if it can't start."""
+    own = LeastSquares(sample[:, :-1], sample[:, -1], engine.groups, engine.margins, engine.names)
     needs_full_model = rule.direction == "backward" or rule.by == "cp"
-    for sample in np.flatnonzero(~done):
-        x = resampled[sample, :, :-1]
-        y = resampled[sample, :, -1]
-        own = LeastSquares(x, y, engine.groups, engine.margins, engine.names)
-        if needs_full_model and own.full.sse == 0:
-            continue
-        start = own.full if rule.direction == "backward" else own.fit(())
-        chosen[sample] = own.mask(final(start, rule).terms)
-        done[sample] = True
-    return chosen[done]
+    if needs_full_model and own.full.sse == 0:
+        return None
+    start = own.full if rule.direction == "backward" else own.fit(())
+    return final(start, rule).terms
 
 
 def _ties(design: Design) -> list[str]:
@@ -183,6 +194,13 @@ class Stability(Experiment):
         return float(self.chosen[:, -1].mean())
 
     @property
+    def above_noise(self) -> tuple[str, ...]:
+        """The terms whose share is above the noise column's by more than 2 standard errors."""
+        differences = self.chosen.astype(int) - self.chosen[:, -1:]
+        se = differences.std(axis=0) / np.sqrt(len(differences))
+        return tuple(compress(self.names, differences.mean(axis=0) > STANDARD_ERRORS * se))
+
+    @property
     def table(self) -> pd.DataFrame:
         """The `share` of the samples that choose each term, highest first."""
         terms = pd.Index(self.names, name="term")
@@ -190,40 +208,46 @@ class Stability(Experiment):
         return table.sort_values("share", ascending=False, kind="stable")
 
     @cached_property
-    def _counts(self) -> Counter[tuple[str, ...]]:
+    def counts(self) -> tuple[tuple[tuple[str, ...], int], ...]:
+        """Each chosen model's terms, and how many samples choose it, highest first."""
         real_names = self.names[:-1]
-        return Counter(tuple(compress(real_names, row)) for row in self.chosen.tolist())
+        models = (tuple(compress(real_names, row)) for row in self.chosen.tolist())
+        return tuple(Counter(models).most_common())
+
+    @property
+    def highest_share(self) -> float:
+        """The share of the samples that choose the most common model."""
+        _, count = self.counts[0]
+        return count / len(self.chosen)
 
     @property
     def models(self) -> pd.DataFrame:
         """Each chosen model's `terms` and `share`, highest first. The noise column is ignored."""
-        rows = [(terms, count / len(self.chosen)) for terms, count in self._counts.most_common()]
+        rows = [(terms, count / len(self.chosen)) for terms, count in self.counts]
         ranks = pd.RangeIndex(1, len(rows) + 1, name="rank")
         return pd.DataFrame(rows, ranks, ["terms", "share"])
 
     @property
     def most_common(self) -> str:
         """A sentence that names the model that is chosen most often."""
-        models = self.models
-        if len(models) == len(self.chosen):
+        terms, highest = self.counts[0]
+        if highest == 1:
             return "No model is chosen twice."
-        terms, share = models.iloc[0]
         model = " + ".join(terms) or "the intercept alone"
-        n_tied = (models["share"] == share).sum()
+        n_tied = sum(count == highest for _, count in self.counts)
         if n_tied > 1:
             return f"One of the {n_tied} most common models is {model}."
         return f"The most common model is {model}."
 
     @property
     def finding(self) -> str:
-        shares = self.models["share"]
         samples = f"{len(self.chosen):,} bootstrap samples"
-        if len(shares) == 1:
+        if len(self.counts) == 1:
             models = f"Apart from the noise column, all {samples} choose the same model."
         else:
             models = (
-                f"{samples} choose {len(shares):,} different models. The highest share of any "
-                f"one model is {digits.percent(shares.max())}."
+                f"{samples} choose {len(self.counts):,} different models. The highest share of any "
+                f"one model is {digits.percent(self.highest_share)}."
             )
         return f"{models} The noise column has a share of {digits.percent(self.noise_share)}."
 

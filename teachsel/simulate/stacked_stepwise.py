@@ -23,16 +23,15 @@ _MOST_MOVES_A_TERM = 3
 
 
 def search(
-    samples: np.ndarray, engine: LeastSquares, rule: Rule, needed: list[int]
+    correlations: np.ndarray, engine: LeastSquares, rule: Rule, needed: list[int]
 ) -> tuple[np.ndarray, np.ndarray]:
     """Which terms each sample chooses (samples x terms), and which samples were clear cases.
 
-    `samples` holds each sample's rows of [X y], and `engine` describes the terms. A backward
+    `correlations` are each sample's, of [X y], and `engine` describes the terms. A backward
     search starts from the `needed` terms, since the others are redundant.
     """
-    chosen = np.zeros((len(samples), len(engine.terms)), dtype=bool)
-    clear = np.zeros(len(samples), dtype=bool)
-    correlations = _correlations(samples)
+    chosen = np.zeros((len(correlations), len(engine.terms)), dtype=bool)
+    clear = np.zeros(len(correlations), dtype=bool)
     # A redundant column is made independent of all the others. It then takes no part.
     redundant = engine.columns([term for term in engine.terms if term not in needed])
     correlations[:, redundant, :] = 0
@@ -40,11 +39,12 @@ def search(
     correlations[:, redundant, redundant] = 1
     active = np.flatnonzero(np.linalg.eigvalsh(correlations)[:, 0] > _SMALLEST_EIGENVALUE)
     swept = correlations[active]
-    full_sse = 1 / np.linalg.inv(swept)[:, -1:, -1]
+    inverse = np.linalg.inv(swept)
+    full_sse = 1 / inverse[:, -1:, -1]
     full_variance = full_sse / (engine.n - 1 - engine.widths[needed].sum())
     if rule.direction == "backward":
         # Sweeping every column gives minus the inverse. Then y is swept back out.
-        swept = -np.linalg.inv(swept)
+        swept = -inverse
         _sweep(swept, np.full(len(swept), -1))
         chosen[active] = engine.mask(needed)
 
@@ -66,8 +66,8 @@ def search(
     return chosen, clear
 
 
-def _correlations(samples: np.ndarray) -> np.ndarray:
-    """The correlation matrices. A constant column gets zeros, and so an eigenvalue of 0."""
+def correlations_of(samples: np.ndarray) -> np.ndarray:
+    """From samples x rows x columns. A constant column gets zeros, and so an eigenvalue of 0."""
     with np.errstate(over="ignore", invalid="ignore"):
         products = stacked.cross_products(samples)
     products[~np.isfinite(products)] = 0  # values that are too large to square count as constant

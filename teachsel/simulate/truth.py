@@ -82,7 +82,7 @@ def _judge(
     """Each criterion's choice, and the distances of the best candidate of each size."""
     n = x.shape[1]
     columns = stacked.centred(np.concatenate([x, y, error], axis=2))
-    left = every_subset.residual_products(columns.mT @ columns, N_PREDICTORS)[:, candidates]
+    left = every_subset.residual_products(columns.mT @ columns, N_PREDICTORS, candidates)
     sse = left[:, :, 0, 0]
     residuals_by_error = left[:, :, 0, 1]
     sizes = np.bitwise_count(candidates).astype(int)
@@ -111,11 +111,15 @@ def _judge(
 
 def _leave_one_out(columns: np.ndarray, sse: np.ndarray, candidates: np.ndarray) -> np.ndarray:
     """PRESS of each candidate, or infinity where it cannot be the lowest."""
-    press = every_subset.press(columns, _NESTED_MODELS)
+    n_samples, n, _ = columns.shape
+    wanted = np.zeros((n_samples, len(_ALL_MODELS)), dtype=bool)
+    wanted[:, _NESTED_MODELS] = True
+    press = every_subset.press(columns, wanted)
     if len(candidates) > len(_NESTED_MODELS):
-        # PRESS is never below SSE, so the best nested model already rules out many subsets.
-        can_win = (sse < press.min(axis=1, keepdims=True)).any(axis=0)
-        press = every_subset.press(columns, candidates[can_win])
+        # No leverage is below 1 / n, so the best nested model already rules out many subsets.
+        lower_bound = sse / (1 - 1 / n) ** 2
+        can_win = lower_bound < press.min(axis=1, keepdims=True)
+        press = np.minimum(press, every_subset.press(columns, can_win))
     return press[:, candidates]
 
 

@@ -32,7 +32,7 @@ CLIPPED = """explorer => [...explorer.querySelectorAll('*')].filter(part => {
         || part.matches('.ts-tile > *') && part.scrollWidth > part.parentNode.clientWidth);
 }).map(part => part.innerText.slice(0, 60))"""
 
-PAST_THE_PICTURE = """explorer => [...explorer.querySelectorAll('.ts-picture text')].filter(text => {
+OVERHANGING = """explorer => [...explorer.querySelectorAll('.ts-picture text')].filter(text => {
     const inner = text.getBoundingClientRect();
     const outer = text.closest('.ts-picture > svg').getBoundingClientRect();
     return Math.max(outer.left - inner.left, inner.right - outer.right,
@@ -62,7 +62,7 @@ def explorers(page, size):
 def test_no_text_is_cut(page, size):
     for call, explorer in explorers(page, size):
         assert explorer.evaluate(CLIPPED) == [], call
-        assert explorer.evaluate(PAST_THE_PICTURE) == [], call
+        assert explorer.evaluate(OVERHANGING) == [], call
         for part in (".ts-controls", ".ts-headline", ".ts-foot"):
             assert "…" not in explorer.locator(part).inner_text(), call
 

@@ -9,7 +9,7 @@ from tables import CEMENT, MIXED
 
 import teachsel as ts
 from teachsel.design.design import Design
-from teachsel.least_squares.downdating import neighbours_sse_without
+from teachsel.least_squares.downdating import with_neighbours
 from teachsel.selection import sensitivity as module
 from teachsel.selection.sensitivity import METHODS, sensitivity
 
@@ -100,7 +100,7 @@ def test_downdating(kind):
     case = problem(kind, seed=0)
     engine = Design(case.formula, case.data).engine
     rows, terms = np.array([7, 2]), np.array(engine.terms)
-    found = neighbours_sse_without(engine.fit([0, 2, 5]), terms, rows)
+    found = with_neighbours(engine.fit([0, 2, 5]), terms, rows).neighbours_sse
     for row, sse in zip(rows, found, strict=True):
         refit = engine.on_rows(np.arange(engine.n) != row).fit([0, 2, 5])
         assert sse == approx([refit.toggle(term).sse for term in terms])

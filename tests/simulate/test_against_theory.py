@@ -190,10 +190,20 @@ def test_the_noise_yardstick():
     assert with_champion.sum() == approx(result.table["share"]["Champion"])
 
 
+def test_a_term_is_above_the_noise_only_if_a_paired_test_says_so():
+    result = simulate.stability()
+    chosen = result.chosen.astype(float)
+    t = stats.ttest_rel(chosen[:, :-1], chosen[:, -1:]).statistic
+    assert result.above_noise == tuple(np.array(result.names[:-1])[t > 2])
+    assert result.above_noise == ("RD", "Playoffs", "Champion")
+
+
 def test_samples_that_are_fitted_exactly_are_left_out_or_refused():
     cement = ts.load("cement")
     result = simulate.stability("y ~ .", cement)
-    assert len(result.chosen) == 187 and "13 of the 200 samples" in repr(result)
+    # Six coefficients fit any six different rows.
+    n_exact = sum(len(set(rows)) <= 6 for rows in draws.bootstrap_rows(0, range(200), 13))
+    assert len(result.chosen) == 200 - n_exact and f"{n_exact} of the 200 samples" in repr(result)
     assert len(simulate.stability("y ~ .", cement, direction="forward").chosen) == 200
     with pytest.raises(ts.InputError, match="fits them exactly"):
         simulate.stability("y ~ .", cement[:7], by="cp", direction="forward", repeats=20)
@@ -206,7 +216,8 @@ def test_the_result_names_the_most_common_model_if_there_is_one():
     assert "choose the same model" in simulate.stability("WP ~ RD", repeats=20).finding
     salaries = "log(salary) ~ .", ts.load("salaries")
     assert simulate.stability(*salaries, repeats=5).most_common == "No model is chosen twice."
-    assert simulate.stability(*salaries).most_common.startswith("One of the 3 most common")
+    tied = Stability(("a", "b", "noise"), np.eye(3, dtype=bool)[[0, 0, 1, 1, 2]], ())
+    assert tied.most_common == "One of the 2 most common models is a."
 
 
 @pytest.mark.parametrize("name", simulate.__all__)

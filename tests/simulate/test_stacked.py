@@ -44,6 +44,15 @@ def test_more_rows_columns_or_samples_extend_the_same_draw():
     assert (draws.normal(7, range(2, 5), 20, 18) == large[2:5, :20, :18]).all()
 
 
+def test_a_bootstrap_draws_every_row_equally_often_and_apart_from_the_noise():
+    rows = draws.bootstrap_rows(3, range(2000), 37)
+    assert stats.chisquare(np.bincount(rows.ravel(), minlength=37)).pvalue > 0.01
+    assert np.mean([len(set(sample)) for sample in rows]) == approx(37 - 37 * (36 / 37) ** 37, 0.01)
+    noise = draws.normal_column(3, range(2000), 37)
+    assert stats.kstest(noise.ravel(), "norm").pvalue > 0.01
+    assert stats.pearsonr(noise.ravel(), rows.ravel()).pvalue > 0.01
+
+
 def test_a_seed_means_the_same_in_every_version_of_numpy():
     assert draws.normal(0, range(1, 2), 2, 17)[0, 1, [0, 16]].tolist() == approx(
         [-0.8577383, 0.02293175]
@@ -188,10 +197,10 @@ def awkward_table():
 )
 def test_stability(formula, data, by, direction):
     result = simulate.stability(formula, data, by, direction, seed=8, repeats=4)
-    generator = np.random.RandomState(8)
+    all_noise = draws.normal_column(8, range(4), len(data))
+    all_rows = draws.bootstrap_rows(8, range(4), len(data))
     names = [*result.names[:-1], "noise"]
-    for chosen in result.chosen:
-        sample = data.assign(noise=generator.normal(size=len(data)))
-        sample = sample.iloc[generator.randint(len(data), size=len(data))]
+    for chosen, noise, rows in zip(result.chosen, all_noise, all_rows, strict=True):
+        sample = data.assign(noise=noise).iloc[rows]
         model = ts.stepwise(f"{formula} + noise", sample, direction, by).model
         assert set(compress(names, chosen)) == set(model.terms)

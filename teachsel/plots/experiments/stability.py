@@ -31,32 +31,34 @@ def picture(result: Stability, height: int | None = None) -> Picture:
     terms = [result.names[term] for term in shown]
     labels, size = names.fit_rows(terms, room)
 
+    above_noise = result.above_noise
+    colors = [MODEL if term in above_noise else OTHER for term in terms[:-1]]
+
     title = "How often each term is chosen"
     if len(shown) < len(shares):
         title = f"The top {len(most_chosen)} of {noise} terms"
     panels = [
-        _terms(shares[shown], title, scales.rows(labels, size)),
+        _terms(shares[shown], colors, title, scales.rows(labels, size)),
         _models(result, terms[:-1], scales.rows([*labels[:-1], ""], size)),
     ]
     alt = f"The terms that bootstrap samples choose. {result.finding} {result.most_common}"
     return Picture(panels, alt, (WIDTH, height))
 
 
-def _terms(shares: np.ndarray, title: str, y: Scale) -> Panel:
+def _terms(shares: np.ndarray, colors: list[str], title: str, y: Scale) -> Panel:
     """The last of `shares` is the noise column's."""
 
     def draw(area: Area) -> Marks:
-        colors = [MODEL if share > shares[-1] else OTHER for share in shares[:-1]]
         yield marks.bars(shares, [*colors, BAD])
         yield marks.vertical(area, shares[-1], BAD, style="--", width=1.5)
 
-    legend = (Key("More often than noise", MODEL, "s"), Key("Noise", BAD, line="--"))
+    legend = (Key("Clearly above noise", MODEL, "s"), Key("Noise", BAD, line="--"))
     return Panel("terms", title, scales.share("Share of the samples"), y, draw, legend)
 
 
 def _models(result: Stability, terms: list[str], y: Scale) -> Panel:
-    models = result.models[:_MOST_MODELS]
-    has_term = np.array([[term in model for model in models["terms"]] for term in terms])
+    models = result.counts[:_MOST_MODELS]
+    has_term = np.array([[term in model for model, _ in models] for term in terms])
 
     def draw(area: Area) -> Marks:
         places = np.arange(len(models))
@@ -64,7 +66,7 @@ def _models(result: Stability, terms: list[str], y: Scale) -> Panel:
         rows, columns = np.nonzero(has_term.reshape(len(terms), len(models)))
         yield Dots(columns, rows, MODEL, size=7)
 
-    counts = [f"{share * len(result.chosen):,.0f}" for share in models["share"]]
+    counts = [f"{count:,}" for _, count in models]
     x = scales.columns(counts, label="Times chosen")
     legend = (Key("The model has this term", MODEL, "o"),)
     title = "Most common models" if counts[0] != "1" else "Some of the models"

@@ -63,8 +63,8 @@ says(
 says("stability-why", f"noise column is chosen {by_aic.noise_share:.0%} of the time")
 says(
     "stability-why",
-    "no hitting measure is chosen more often",
-    aic[["OBP", "SLG", "BA"]].max() < by_aic.noise_share,
+    "no hitting measure is chosen clearly more often",
+    by_aic.above_noise == ("RD", "Playoffs", "Champion"),
 )
 says(
     "stability-why",
