@@ -6,6 +6,8 @@ from pytest import approx
 from scipy import special, stats
 
 import teachsel as ts
+from teachsel.simulate import draws
+from teachsel.simulate.stability import Stability
 
 simulate = ts.simulate
 
