@@ -5,10 +5,11 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 
+import numpy as np
 from playwright.sync_api import Locator, Page
 
 import teachsel as ts
-from benchmarks.page import CALLS, JupyterLab, cell, median_wait, timed
+from benchmarks.page import CALLS, JupyterLab, Wait, cell, median_wait, timed
 from benchmarks.timing import Row
 
 CLICKS = 15
@@ -50,12 +51,12 @@ def measure() -> Iterator[Row]:
         for label, call in calls.items():
             for gesture, wait in _waits(lab, cell(call)).items():
                 peer = recipe["quick ticks" if gesture.startswith("quick") else "tick"]
-                yield Row(f"{label}: {gesture}", wait, "the recipe", peer)
+                yield from wait.rows(f"{label}: {gesture}", "the recipe", peer)
         ours = _first_picture(lab, cell("criteria()"))
         yield Row("Fresh kernel to first picture", ours, "the recipe", _first_picture(lab, RECIPE))
 
 
-def _waits(lab, source: str) -> dict[str, float]:
+def _waits(lab, source: str) -> dict[str, Wait]:
     """The median wait for each kind of click that the cell's output has."""
     page = lab.open([source])
     page.wait_for_timeout(500)
@@ -74,7 +75,7 @@ def _waits(lab, source: str) -> dict[str, float]:
     others = _other_buttons(lab, page)
     if others:
         slowest = max(others, key=others.__getitem__)
-        waits["other buttons"] = statistics.median(others.values())
+        waits["other buttons"] = Wait(*np.median(list(others.values()), axis=0))
         waits[f"the slowest, {slowest}"] = others[slowest]
     lab.close(page)
     return {gesture: wait for gesture, wait in waits.items() if wait}
@@ -87,7 +88,7 @@ def _ticks(boxes: Locator) -> Iterator[dict[str, float] | None]:
         yield timed(boxes.nth(trailing_zeros), clicks=1)
 
 
-def _other_buttons(lab, page: Page) -> dict[str, float]:
+def _other_buttons(lab, page: Page) -> dict[str, Wait]:
     """The median wait for each, from the state in which the explorer opens."""
     timings = defaultdict(list)
     for _ in range(VISITS if page.locator(OTHER_BUTTON).count() else 0):

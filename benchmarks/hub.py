@@ -88,7 +88,8 @@ def _processor_seconds(server: psutil.Process) -> float:
 
 def _ticks(checkboxes: Locator) -> float:
     boxes = checkboxes.all()
-    return median_wait(timed(box, clicks=1) for box in boxes * 4)
+    wait = median_wait(timed(box, clicks=1) for box in boxes * 4)
+    return wait and wait.on_screen
 
 
 @contextmanager

@@ -1,13 +1,15 @@
 """What the benchmarks in JupyterLab share: the browser, the stopwatch and the explorers' cells."""
 
 import runpy
-import statistics
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 from playwright.sync_api import Locator
 
 import teachsel as ts
+from benchmarks.timing import Row
 
 _HERE = Path(__file__).parent
 _STOPWATCH = (_HERE / "stopwatch.js").read_text(encoding="utf-8")
@@ -27,11 +29,22 @@ def cell(call: str) -> str:
     return f"import teachsel as ts\nts.explore.{call}"
 
 
+class Wait(NamedTuple):
+    """Seconds, by each of the stopwatch's two clocks."""
+
+    on_screen: float
+    in_page: float
+
+    def rows(self, work: str, peer: str, peer_wait: "Wait") -> Iterator[Row]:
+        yield Row(work, self.on_screen, peer, peer_wait.on_screen)
+        yield Row(f"{work} (in the page)", self.in_page, peer, peer_wait.in_page)
+
+
 def timed(control: Locator, **gesture: object) -> dict[str, float] | None:
     """See stopwatch.js. None if the gesture led to no new picture."""
     return control.evaluate(f"(control, gesture) => ({_STOPWATCH}\n)(control, gesture)", gesture)
 
 
-def median_wait(timings: Iterable[dict[str, float] | None]) -> float | None:
-    waits = [timing["settled"] for timing in timings if timing]
-    return statistics.median(waits) if waits else None
+def median_wait(timings: Iterable[dict[str, float] | None]) -> Wait | None:
+    waits = [(timing["settled"], timing["inPage"]) for timing in timings if timing]
+    return Wait(*np.median(waits, axis=0)) if waits else None

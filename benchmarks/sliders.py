@@ -1,15 +1,14 @@
 """Pictures a second while a slider is dragged, and the wait after it is let go."""
 
-import statistics
 from collections.abc import Iterator
 
 from playwright.sync_api import Locator
 
 import teachsel as ts
-from benchmarks.page import CALLS, JupyterLab, cell, timed
+from benchmarks.page import CALLS, JupyterLab, Wait, cell, median_wait, timed
 from benchmarks.timing import Row
 
-DRAGS = (31, 22, 27)  # the moves of each drag, so that each ends at another stop
+DRAGS = (31, 22, 27, 18, 25)  # the moves of each drag, so that each ends at another stop
 
 RECIPE = """
 import ipywidgets, matplotlib.pyplot as plt, pandas as pd
@@ -35,10 +34,10 @@ def measure() -> Iterator[Row]:
                 if interval:
                     work = f"{label}, {name}: between pictures"
                     yield Row(work, interval, "`interact`", peer_interval)
-                yield Row(f"{label}, {name}: after release", wait, "`interact`", peer_wait)
+                yield from wait.rows(f"{label}, {name}: after release", "`interact`", peer_wait)
 
 
-def _sliders(lab, source: str) -> Iterator[tuple[str, float | None, float]]:
+def _sliders(lab, source: str) -> Iterator[tuple[str, float | None, Wait]]:
     """Each slider's name, its time between pictures (None if it waits) and its last wait."""
     page = lab.open([source])
     page.wait_for_timeout(500)
@@ -47,9 +46,8 @@ def _sliders(lab, source: str) -> Iterator[tuple[str, float | None, float]]:
         if drags:
             pictures = sum(drag["pictures"] for drag in drags)
             held = sum(drag["held"] for drag in drags)
-            wait = statistics.median(drag["settled"] for drag in drags)
             name = slider.locator(".widget-label").inner_text()
-            yield name, held / pictures if pictures else None, wait
+            yield name, held / pictures if pictures else None, median_wait(drags)
     lab.close(page)
 
 

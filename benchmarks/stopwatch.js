@@ -1,5 +1,5 @@
-// Times a gesture inside the page, until the frame with its last change is on the screen.
-// Gives seconds.
+// Times a gesture inside the page, until its last change is laid out or loaded (inPage), and until
+// the frame with that change is on the screen (settled). Gives seconds.
 async (control, gesture) => {
     const QUIET = 300;     // ms without a change, after which the output counts as settled
     const PATIENCE = 10000;
@@ -10,12 +10,15 @@ async (control, gesture) => {
     const pause = ms => new Promise(done => setTimeout(done, ms));
     let pictures = 0;
     let lastChange = 0;
+    let lastInPage = 0;
     let isOnScreen = false;
 
+    const inPage = () => { lastChange = lastInPage = performance.now(); };
     // Chromium reports when an element with this attribute first reaches the screen.
     const watcher = new MutationObserver(() => {
-        lastChange = performance.now();
         for (const part of area.querySelectorAll(PARTS)) part.elementTiming ||= 'part';
+        area.getBoundingClientRect();  // Lay the page out now, so that this work is counted.
+        inPage();
     });
     const screen = new PerformanceObserver(entries => {
         lastChange = Math.max(lastChange, ...entries.getEntries().map(entry => entry.renderTime));
@@ -23,6 +26,7 @@ async (control, gesture) => {
     });
     await pause(FRAME * Math.random());  // A user's click may come at any time in a frame.
     watcher.observe(area, {childList: true, subtree: true});
+    area.addEventListener('load', inPage, true);
     screen.observe({type: 'element'});
 
     // That report is lost if the next picture comes first, so a drag counts frames instead.
@@ -74,9 +78,11 @@ async (control, gesture) => {
     while (waiting() && performance.now() - end < (isOnScreen ? PATIENCE : 2000)) await pause(50);
     watcher.disconnect();
     screen.disconnect();
+    area.removeEventListener('load', inPage, true);
     if (!isOnScreen) return null;
     return {
         settled: Math.max(lastChange - end, 0) / 1000,
+        inPage: Math.max(lastInPage - end, 0) / 1000,
         held: (end - start) / 1000,
         pictures,
     };

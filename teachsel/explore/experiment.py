@@ -1,6 +1,7 @@
 """What the experiments' explorers share: their controls are a simulation's arguments."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import ipywidgets as widgets
@@ -20,8 +21,8 @@ class ExperimentExplorer(Explorer[E]):
     setup = ""
 
     def __init__(self, simulation: Callable[..., E], controls: dict[str, Any], seed: int) -> None:
-        self._simulation = simulation
-        self._simulated: dict[str, Any] = {}  # the arguments behind the result
+        self._name = simulation.__name__
+        self._simulation = lru_cache(1)(simulation)  # Another view needs no new simulation.
         self.seed = check_seed(seed)
         about = widgets.HTML(markup.text(self.setup, "ts-setup"))
         super().__init__(controls, [*controls.values(), self._resample_button(), about])
@@ -32,14 +33,10 @@ class ExperimentExplorer(Explorer[E]):
         return {**values, "seed": self.seed}
 
     def _compute(self) -> E:
-        options = self._options()
-        if self.result is not None and options == self._simulated:
-            return self.result  # Only the view has changed.
-        self._simulated = options
-        return self._simulation(**options)
+        return self._simulation(**self._options())
 
     def _picture(self, result: E) -> Picture:
         return result.picture()
 
     def _code(self) -> str:
-        return call(f"ts.simulate.{self._simulation.__name__}", **self._options())
+        return call(f"ts.simulate.{self._name}", **self._options())

@@ -1,5 +1,7 @@
 """A polynomial that bends more follows the training points better, and new points worse."""
 
+from functools import lru_cache
+
 from teachsel import digits
 from teachsel.explore import markup
 from teachsel.explore.controls import menu, offer, slider
@@ -52,6 +54,7 @@ class FlexibilityExplorer(Explorer[Flexibility]):
 
     def __init__(self, degree: int, n: int, noise: float, seed: int, view: str) -> None:
         self.seed = seed
+        self._simulate = lru_cache(1)(simulate)  # Another view needs no new simulation.
         self._degree = slider("Degree", range(highest_degree(n) + 1), degree)
         self._n = slider("Training points, n", _SIZES, n)
         self._noise = slider("SD of the noise", _NOISES, noise)
@@ -68,7 +71,7 @@ class FlexibilityExplorer(Explorer[Flexibility]):
         offer(self._degree, {degree: str(degree) for degree in range(highest + 1)})
 
     def _compute(self) -> Flexibility:
-        return simulate(self._degree.value, self._n.value, self._noise.value, self.seed)
+        return self._simulate(self._degree.value, self._n.value, self._noise.value, self.seed)
 
     def _describe(self, result: Flexibility) -> tuple[str, list[Tile]]:
         def error(name: str) -> str:

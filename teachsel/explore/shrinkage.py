@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -88,7 +88,13 @@ class Paths:
 
     settings: tuple[str, tuple[str, ...], int]  # the method, the pair if any, and the seed
     default: ShrinkagePath
-    at_stops: ShrinkagePath  # the same folds, at the slider's penalties
+    stops: list[float]  # the slider's other penalties
+
+    @cached_property
+    def at_stops(self) -> ShrinkagePath:
+        """The same folds, at the stops."""
+        problem = self.default.problem
+        return fit_path(problem.method, problem.design, [self.default.folds], self.stops)
 
 
 class ShrinkageExplorer(Explorer[ShrunkenModel]):
@@ -188,13 +194,14 @@ class ShrinkageExplorer(Explorer[ShrunkenModel]):
         method = METHODS[self._method.value]
         default = fit_path(method, design, partitions)
         stops = [*_round_penalties(default.penalties), *self._own_stops]
-        at_stops = fit_path(method, design, partitions, stops)
-        return Paths((method.name, pair, self.seed), default, at_stops)
+        return Paths((method.name, pair, self.seed), default, stops)
 
     def _penalty_options(self) -> dict[float | str, str]:
         """The round penalties and the two choices of cross-validation, smallest first."""
-        stops = self._paths.at_stops.penalties.tolist()
-        sizes = {rule: self._paths.default.best(rule).penalty for rule in RULES}
+        stops = self._paths.stops
+        sizes: dict[float | str, float] = {
+            rule: self._paths.default.best(rule).penalty for rule in RULES
+        }
         sizes |= {stop: stop for stop in stops}
         labels = _RULE_LABELS | {stop: tick_text(stop) for stop in stops}
         return {option: labels[option] for option in sorted(sizes, key=sizes.__getitem__)}

@@ -1,8 +1,9 @@
 """Marks as SVG, which a browser draws at any size.
 
-Each element slows the page a little, so all the dots or boxes of one colour are a single path.
+Each element slows the page a little, so many dots or boxes of one colour share a path.
 """
 
+from collections.abc import Iterator
 from functools import cache
 from html import escape
 
@@ -23,6 +24,7 @@ _PALE_BACKGROUND = 'stroke="white" stroke-opacity="0.75" stroke-width="4" paint-
 _LEADER_GAP = 5  # pixels between a dot and the line to its name
 _FAR = 1e6  # pixels: a browser may drop a path that goes much further
 _LAYERS = 6
+_DOTS_IN_A_STRIP = 300
 
 
 def element(mark: Mark, area: Area) -> str:
@@ -34,7 +36,7 @@ def element(mark: Mark, area: Area) -> str:
             return dots(area.pixels(mark.x, mark.y), mark)
         case Polygon():
             steps = _joined(area.pixels(mark.x, mark.y))
-            return _shape(steps and f"{steps}z", mark.color, mark, mark.alpha)
+            return _path(steps and f"{steps}z", _fill(mark.color, mark, mark.alpha))
         case Boxes():
             return _boxes(mark, area)
         case Label():
@@ -45,19 +47,24 @@ def line(steps: str, color: str, width: float, style: LineStyle = "-", alpha: fl
     """`steps` is path data, such as "M0 0H10" for a level line of 10 pixels."""
     if style == "none":
         return ""
-    width *= PIXELS_PER_POINT
-    look = f'fill="none" stroke="{color}" stroke-width="{width:.2f}" stroke-opacity="{alpha}"'
+    look = f'fill="none" {_stroke(color, width, alpha)}'
     if style in _DASHES:
-        ink, gap = _DASHES[style]
-        look += f' stroke-dasharray="{ink * width:.1f} {gap * width:.1f}"'
-    return f'<path d="{steps}" {look}/>'
+        ink, gap = (length * width * PIXELS_PER_POINT for length in _DASHES[style])
+        look += f' stroke-dasharray="{ink:.1f} {gap:.1f}"'
+    return _path(steps, look)
 
 
 def dots(points: np.ndarray, look: Dots) -> str:
     points = points[(np.abs(points) < _FAR).all(axis=1)]
-    # See-through dots darken each other only if they are in different paths.
-    n_layers = min(_LAYERS if look.alpha < 1 else 1, len(points))
-    return "".join(_dots_in_one_path(points[layer::n_layers], look) for layer in range(n_layers))
+    if look.marker == "o" and not look.edge_width:
+        # A line of no length with round ends is a circle, in a third of the text.
+        outline = "h0"
+        style = f'{_stroke(look.color, look.size, look.alpha)} stroke-linecap="round"'
+    else:
+        outline = _outline(look.marker, look.size)
+        style = _fill(look.color, look, look.alpha)
+    steps = (_for_each_row("M{:.1f} {:.1f}" + outline, group) for group in _groups(points, look))
+    return f"<g {style}>{''.join(map(_path, steps))}</g>"
 
 
 def text(
@@ -89,15 +96,14 @@ def turned(elements: str, x: float, y: float) -> str:
     return f'<g transform="rotate(-90 {x:.1f} {y:.1f})">{elements}</g>'
 
 
-def _dots_in_one_path(points: np.ndarray, look: Dots) -> str:
-    if look.marker == "o" and not look.edge_width:
-        # A line of no length with round ends is a circle, in a third of the text.
-        ends = line(
-            _for_each_row("M{:.1f} {:.1f}h0", points), look.color, look.size, "-", look.alpha
-        )
-        return f'<g stroke-linecap="round">{ends}</g>'
-    steps = _for_each_row("M{:.1f} {:.1f}" + _outline(look.marker, look.size), points)
-    return _shape(steps, look.color, look, look.alpha)
+def _groups(points: np.ndarray, look: Dots) -> Iterator[np.ndarray]:
+    """The dots of each path. A browser is slow to fill a path that is both wide and crowded."""
+    points = points[points[:, 0].argsort()]
+    # See-through dots darken each other only if they are in different paths.
+    n_layers = _LAYERS if look.alpha < 1 else 1
+    for first in range(0, len(points), _DOTS_IN_A_STRIP):
+        strip = points[first : first + _DOTS_IN_A_STRIP]
+        yield from (strip[layer::n_layers] for layer in range(min(n_layers, len(strip))))
 
 
 def _boxes(boxes: Boxes, area: Area) -> str:
@@ -107,10 +113,11 @@ def _boxes(boxes: Boxes, area: Area) -> str:
     colors = np.broadcast_to(boxes.color, len(corners))
     is_shown = ~np.isnan(corners).any(axis=1)
     template = "M{:.1f} {:.1f}H{:.1f}V{:.1f}H{:.1f}z"
-    return "".join(
-        _shape(_for_each_row(template, corners[is_shown & (colors == color)]), color, boxes)
-        for color in dict.fromkeys(colors.tolist())
-    )
+    paths = []
+    for color in dict.fromkeys(colors.tolist()):
+        steps = _for_each_row(template, corners[is_shown & (colors == color)])
+        paths.append(_path(steps, _fill(color, boxes)))
+    return "".join(paths)
 
 
 def _label(label: Label, area: Area) -> str:
@@ -128,12 +135,18 @@ def _label(label: Label, area: Area) -> str:
     return words
 
 
-def _shape(steps: str, color: str, mark: Dots | Boxes | Polygon, alpha: float = 1) -> str:
-    look = f'fill="{color}" fill-opacity="{alpha}"'
-    if mark.edge_width:
-        width = mark.edge_width * PIXELS_PER_POINT
-        look += f' stroke="{mark.edge or color}" stroke-width="{width:.2f}"'
+def _path(steps: str, look: str = "") -> str:
     return f'<path d="{steps}" {look}/>'
+
+
+def _stroke(color: str, width: float, alpha: float = 1) -> str:
+    pixels = width * PIXELS_PER_POINT
+    return f'stroke="{color}" stroke-width="{pixels:.2f}" stroke-opacity="{alpha}"'
+
+
+def _fill(color: str, mark: Dots | Boxes | Polygon, alpha: float = 1) -> str:
+    edge = _stroke(mark.edge or color, mark.edge_width) if mark.edge_width else ""
+    return f'fill="{color}" fill-opacity="{alpha}" {edge}'
 
 
 def _joined(points: np.ndarray) -> str:

@@ -41,7 +41,7 @@ def press(columns: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     on_the_way = wanted.T.copy()
     for digit in reversed(range(n_columns - 1)):
         on_the_way[: 2**digit] |= on_the_way[2**digit : 2 ** (digit + 1)]
-    is_visited = on_the_way.any(axis=1).tolist()
+    is_visited = np.asarray(on_the_way.any(axis=1))
 
     def visit(model: int, samples: np.ndarray, residuals: np.ndarray, leverage: np.ndarray) -> None:
         """`residuals` has the predictors after the model's last one, and then the response."""

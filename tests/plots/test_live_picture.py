@@ -21,8 +21,8 @@ def left_half(*marks, x=UNIT, y=UNIT):
 
 
 def steps(half, color):
-    paths = half.iter("path")
-    return [path.get("d") for path in paths if color in (path.get("stroke"), path.get("fill"))]
+    marks = (mark for mark in half.iter() if color in (mark.get("stroke"), mark.get("fill")))
+    return [path.get("d") for mark in marks for path in mark.iter("path")]
 
 
 def test_nothing_is_left_of_an_earlier_picture():
@@ -65,10 +65,10 @@ def test_a_missing_value_leaves_a_gap():
 
 
 def test_every_see_through_dot_is_drawn_once():
-    x = np.linspace(0, 1, 100)
+    x = np.linspace(0, 1, 700)
     paths = steps(left_half(Dots(x, x, "red", alpha=0.5)), "red")
     places = [place for path in paths for place in path.split("M")[1:]]
-    assert len(paths) > 1 and len(places) == len(set(places)) == 100
+    assert len(paths) > 1 and len(places) == len(set(places)) == 700
 
 
 def test_words_stay_text():
