@@ -9,7 +9,7 @@ import numpy as np
 from playwright.sync_api import Locator, Page
 
 import teachsel as ts
-from benchmarks.page import CALLS, JupyterLab, Wait, cell, median_wait, timed
+from benchmarks.page import CALLS, PICTURE, JupyterLab, Wait, cell, median_wait, run_again, timed
 from benchmarks.timing import Row
 
 CLICKS = 15
@@ -35,7 +35,6 @@ def show(**ticked):
     plt.show()
 """
 MILLION = 'ts.load("baseball").sample(1_000_000, replace=True, random_state=0)'
-PICTURE = ".ts-picture, .jupyter-widgets img"
 OTHER_BUTTON = (
     ".ts-controls button:visible:enabled"
     ":not(.mod-active, .ts-play *, :text-is('Resample'), :text-is('Next'))"
@@ -92,11 +91,7 @@ def _other_buttons(lab, page: Page) -> dict[str, Wait]:
     """The median wait for each, from the state in which the explorer opens."""
     timings = defaultdict(list)
     for _ in range(VISITS if page.locator(OTHER_BUTTON).count() else 0):
-        old = page.locator(".ts-explorer").element_handle()
-        lab.run(page)
-        old.wait_for_element_state("hidden")
-        page.locator(".ts-picture").wait_for()
-        page.wait_for_timeout(500)
+        run_again(lab, page)
         for words in page.locator(OTHER_BUTTON).all_inner_texts():
             button = page.locator(".ts-controls").get_by_role("button", name=words, exact=True)
             first_choice = button.locator("xpath=../button[contains(@class, 'mod-active')]")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from playwright.sync_api import Locator
+from playwright.sync_api import Locator, Page
 
 import teachsel as ts
 from benchmarks.timing import Row
@@ -15,6 +15,7 @@ _HERE = Path(__file__).parent
 _STOPWATCH = (_HERE / "stopwatch.js").read_text(encoding="utf-8")
 JupyterLab = runpy.run_path(str(_HERE.parent / "tests" / "support" / "lab_page.py"))["JupyterLab"]
 
+PICTURE = ".ts-picture, .jupyter-widgets img"
 _SALARIES = '"log(salary) ~ .", ts.load("salaries")'
 _TEAMS = '"W ~ .", ts.load("teams")'
 _ON_DATA = ("criteria", "stepwise", "subsets", "folds", "vif")
@@ -38,6 +39,15 @@ class Wait(NamedTuple):
     def rows(self, work: str, peer: str, peer_wait: "Wait") -> Iterator[Row]:
         yield Row(work, self.on_screen, peer, peer_wait.on_screen)
         yield Row(f"{work} (in the page)", self.in_page, peer, peer_wait.in_page)
+
+
+def run_again(lab, page: Page) -> None:
+    """A new explorer in the old one's place, with its controls as they were at first."""
+    old = page.locator(PICTURE).element_handle()
+    lab.run(page)
+    old.wait_for_element_state("hidden")
+    page.locator(PICTURE).wait_for()
+    page.wait_for_timeout(500)
 
 
 def timed(control: Locator, **gesture: object) -> dict[str, float] | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from playwright.sync_api import Locator
 
 import teachsel as ts
-from benchmarks.page import CALLS, JupyterLab, Wait, cell, median_wait, timed
+from benchmarks.page import CALLS, JupyterLab, Wait, cell, median_wait, run_again, timed
 from benchmarks.timing import Row
 
 DRAGS = (31, 22, 27, 18, 25)  # the moves of each drag, so that each ends at another stop
@@ -42,6 +42,7 @@ def _sliders(lab, source: str) -> Iterator[tuple[str, float | None, Wait]]:
     page = lab.open([source])
     page.wait_for_timeout(500)
     for slider in page.locator(".widget-slider:visible").all():
+        run_again(lab, page)
         drags = list(filter(None, _drags(slider.get_by_role("slider"))))
         if drags:
             pictures = sum(drag["pictures"] for drag in drags)

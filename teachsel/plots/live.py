@@ -5,7 +5,7 @@ matplotlib takes a tenth of a second to draw a figure, which is too long for a s
 
 import math
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 
 import numpy as np
@@ -37,11 +37,14 @@ class LivePicture:
         width, height = picture.size
         panels = picture.placed()
         margins = self._left_margins(panels)
+        drawings = {
+            cell: _PanelDrawing(panel, cell, margins[cell.left]).svg()
+            for cell, panel in panels.items()
+        }
         halves = []
-        for left in (0, width // 2):
-            cells = [cell for cell in panels if cell.left == left]
-            parts = (_PanelDrawing(panels[cell], cell, margins[left]).svg() for cell in cells)
-            box = f"{left} 0 {width // 2} {height}"
+        for left, right in pairwise((0, width // 2, width)):
+            parts = (drawings[cell] for cell in panels if cell.left < right and cell.right > left)
+            box = f"{left} 0 {right - left} {height}"
             halves.append(f'<svg viewBox="{box}" aria-hidden="true">{"".join(parts)}</svg>')
         return "".join(halves)
 

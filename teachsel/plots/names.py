@@ -1,6 +1,7 @@
 """Measure text, and fit users' names into the room that a picture has for them."""
 
 import textwrap
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -90,6 +91,8 @@ def _shorten(name: str, letters: int, differs_at: int) -> str:
 @cache
 def _letter_width(letter: str, bold: bool) -> float:
     """At size 1. It is measured between two bars, since a space alone has no ink."""
+    if unicodedata.east_asian_width(letter) in ("W", "F"):
+        return 1  # Such letters are square. A browser has them even if matplotlib doesn't.
     font = FontProperties(family=FONTS, size=100, weight="bold" if bold else "normal")
     with_letter, *_ = text_to_path.get_text_width_height_descent(f"|{letter}|", font, ismath=False)
     without, *_ = text_to_path.get_text_width_height_descent("||", font, ismath=False)

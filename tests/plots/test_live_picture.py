@@ -71,6 +71,12 @@ def test_every_see_through_dot_is_drawn_once():
     assert len(paths) > 1 and len(places) == len(set(places)) == 700
 
 
+def test_a_panel_across_the_middle_is_in_both_halves():
+    panels = [Panel(name, name, UNIT, UNIT, lambda area: iter(())) for name in "abc"]
+    both = halves(LivePicture().draw(Picture(panels, "")))
+    assert [[words for words, _ in text_boxes(half)] for half in both] == [["a", "b"], ["b", "c"]]
+
+
 def test_words_stay_text():
     words = '</text><b x="1">&amp; {0} $a_$'
     assert [text for text, _ in text_boxes(left_half(Label(0, 0, words)))] == [words]
