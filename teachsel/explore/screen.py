@@ -70,20 +70,16 @@ class Screen:
         view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
         display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}, raw=True)
 
-        png = base64.b64encode(small_png(self._picture)).decode()
-        parts = [
-            markup.text(self._question, "ts-question"),
-            markup.all_steps(self._steps),
-            self._headline,
-            markup.image(png, WIDTH, self._picture.alt),
-            self._footer,
-        ]
-        still = {
-            "text/html": markup.still(parts, self._name),
-            "image/png": png,
-            "text/plain": plain_text,
-        }
-        metadata = {"image/png": {"width": WIDTH, "alt": self._picture.alt}}
+        alt = self._picture.alt
+        still = {"text/plain": plain_text}
+        image = ""
+        if self._picture.panels:
+            still["image/png"] = base64.b64encode(small_png(self._picture)).decode()
+            image = markup.image(still["image/png"], WIDTH, alt)
+        question = markup.text(self._question, "ts-question")
+        parts = [question, markup.all_steps(self._steps), self._headline, image, self._footer]
+        still["text/html"] = markup.still(parts, self._name)
+        metadata = {"image/png": {"width": WIDTH, "alt": alt}}
         self._stills.append(display(still, metadata=metadata, raw=True, display_id=True))
 
     def close(self) -> None:

@@ -1,13 +1,16 @@
 """Whatever state the controls reach, the display equals the plain function's result."""
 
 import re
+from base64 import b64decode
 from html import escape
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 import pytest
 from clicking import page, use_a_control
 from drawings import cut_text, drawing
+from pictures import grey, has_ink_on_its_edge
 
 import teachsel as ts
 from teachsel import digits
@@ -94,6 +97,16 @@ def check_picture(explorer):
     assert explorer.figure.alt
 
 
+def check_still(explorer):
+    with patch("teachsel.explore.screen.display") as display:
+        explorer._ipython_display_()
+    (still,) = display.call_args.args
+    assert escape(explorer.sentence) in still["text/html"]
+    assert ("image/png" in still) == (explorer.error is None)
+    if not explorer.error:
+        assert not has_ink_on_its_edge(grey(b64decode(still["image/png"])))
+
+
 @pytest.mark.parametrize("case", CASES)
 @pytest.mark.parametrize("name", ON_DATA)
 def test_random_clicks(name, case):
@@ -109,6 +122,7 @@ def test_random_clicks(name, case):
         for terms in ((), ts.fit(formula, data).terms):
             check(explorer.set(terms=terms), data)
     check_picture(explorer)
+    check_still(explorer)
     pd.testing.assert_frame_equal(data, before)
     explorer.close()
 
