@@ -56,9 +56,7 @@ class Picture:
 
     @property
     def grid(self) -> list[list[str]]:
-        return [list(row) for row in self.layout] or [
-            [panel.name for panel in self.panels] or [GAP]
-        ]
+        return [list(row) for row in self.layout] or [[panel.name for panel in self.panels]]
 
     def cell(self, name: str) -> Cell:
         grid = self.grid
