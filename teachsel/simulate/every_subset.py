@@ -29,36 +29,42 @@ def residual_products(products: np.ndarray, n_predictors: int, models: np.ndarra
     return left.transpose(3, 2, 0, 1)
 
 
-def press(columns: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """The sum of squared leave-one-out errors: samples x all models. It is right where `wanted`.
+def lowest_press(columns: np.ndarray, sse: np.ndarray, models: np.ndarray) -> np.ndarray:
+    """For each sample, the model with the lowest sum of squared leave-one-out errors.
 
-    `columns` holds each sample's centred predictors and then its centred response. A sum that is
-    not wanted is either right too, or infinite.
+    `columns` holds each sample's centred predictors and then its centred response, and `sse` is
+    samples x `models`. A model without its last predictor must be among `models` too.
     """
     n_samples, n, n_columns = columns.shape
-    result = np.full(wanted.shape, np.inf)
-    # A model is reached by adding its predictors in order, so its first digits must be visited.
-    on_the_way = wanted.T.copy()
+    # No leverage is below 1 / n. That gives a lower bound for each model, and then for each branch:
+    # a model, and all those that add later predictors to it.
+    lower_bounds = np.full((2 ** (n_columns - 1), n_samples), np.inf)
+    lower_bounds[models] = sse.T / (1 - 1 / n) ** 2
     for digit in reversed(range(n_columns - 1)):
-        on_the_way[: 2**digit] |= on_the_way[2**digit : 2 ** (digit + 1)]
-    is_visited = np.asarray(on_the_way.any(axis=1))
+        without, with_it = np.split(lower_bounds[: 2 ** (digit + 1)], 2)
+        np.minimum(without, with_it, out=without)
+    best_press = np.full(n_samples, np.inf)
+    best_model = np.zeros(n_samples, dtype=int)
 
     def visit(model: int, samples: np.ndarray, residuals: np.ndarray, leverage: np.ndarray) -> None:
         """`residuals` has the predictors after the model's last one, and then the response."""
         errors = residuals[-1] / (1 - leverage)
-        result[samples, model] = np.vecdot(errors, errors)
+        press = np.vecdot(errors, errors)
+        is_better = press < best_press[samples]
+        best_press[samples[is_better]] = press[is_better]
+        best_model[samples[is_better]] = model
         for place in range(len(residuals) - 1):
             larger = model + 2 ** (model.bit_length() + place)
-            if not is_visited[larger]:
+            (can_win,) = np.nonzero(lower_bounds[larger, samples] < best_press[samples])
+            if len(can_win) == 0:
                 continue
-            go_on = np.flatnonzero(on_the_way[larger, samples])
-            taken = residuals[place:].take(go_on, axis=1)
+            taken = residuals[place:].take(can_win, axis=1)
             column = taken[0]
             later = taken[1:]
             column *= 1 / np.sqrt(np.vecdot(column, column))[:, None]
             later -= np.vecdot(later, column)[:, :, None] * column
-            visit(larger, samples[go_on], later, leverage.take(go_on, axis=0) + column**2)
+            visit(larger, samples[can_win], later, leverage.take(can_win, axis=0) + column**2)
 
     by_column = np.ascontiguousarray(np.moveaxis(columns, 2, 0))
     visit(0, np.arange(n_samples), by_column, np.full((n_samples, 1), 1 / n))
-    return result
+    return best_model

@@ -88,9 +88,12 @@ def _judge(
     sizes = np.bitwise_count(candidates).astype(int)
     criteria = stacked.criteria_of(n, sse, sizes + 1)
 
-    losses = {name: criteria.loss(name, sse, sizes + 1) for name in CRITERIA if name != "cv"}
-    losses["cv"] = _leave_one_out(columns[:, :, :-1], sse, candidates)
-    choices = np.column_stack([candidates[losses[name].argmin(axis=1)] for name in CRITERIA])
+    def choose(name: str) -> np.ndarray:
+        if name == "cv":
+            return every_subset.lowest_press(columns[:, :, :-1], sse, candidates)
+        return candidates[criteria.loss(name, sse, sizes + 1).argmin(axis=1)]
+
+    choices = np.column_stack([choose(name) for name in CRITERIA])
 
     each_size = np.arange(N_PREDICTORS + 1)
     best = np.column_stack([np.where(sizes == k, sse, np.inf).argmin(axis=1) for k in each_size])
@@ -107,20 +110,6 @@ def _judge(
     aicc = criteria.value("aicc", sse, each_size + 1) - true_misfit
     misfit = aic - 2 * (each_size + 2)  # the parameters: the slopes, the intercept and sigma
     return choices, np.stack([twice_kl, aic, misfit, aicc], axis=2)
-
-
-def _leave_one_out(columns: np.ndarray, sse: np.ndarray, candidates: np.ndarray) -> np.ndarray:
-    """PRESS of each candidate, or infinity where it cannot be the lowest."""
-    n_samples, n, _ = columns.shape
-    wanted = np.zeros((n_samples, len(_ALL_MODELS)), dtype=bool)
-    wanted[:, _NESTED_MODELS] = True
-    press = every_subset.press(columns, wanted)
-    if len(candidates) > len(_NESTED_MODELS):
-        # No leverage is below 1 / n, so the best nested model already rules out many subsets.
-        lower_bound = sse / (1 - 1 / n) ** 2
-        can_win = lower_bound < press.min(axis=1, keepdims=True)
-        press = np.minimum(press, every_subset.press(columns, can_win))
-    return press[:, candidates]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
