@@ -4,8 +4,8 @@ async (control, gesture) => {
     const QUIET = 300;     // ms without a change, after which the output counts as settled
     const PATIENCE = 10000;
     const FRAME = 1000 / 60;
-    // The recipe's picture; an explorer's sentence, which comes with its picture; and its hints.
-    const PARTS = 'img, .ts-sentence, .ts-hint:first-child';
+    const PICTURE = 'img, .ts-sentence';  // An explorer's sentence comes with its picture.
+    const PARTS = `${PICTURE}, .ts-hint:first-child`;
     const area = control.closest('.jp-OutputArea');
     const pause = ms => new Promise(done => setTimeout(done, ms));
     let pictures = 0;
@@ -16,24 +16,27 @@ async (control, gesture) => {
     const inPage = () => { lastChange = lastInPage = performance.now(); };
     // Chromium reports when an element with this attribute first reaches the screen.
     const watcher = new MutationObserver(() => {
-        for (const part of area.querySelectorAll(PARTS)) part.elementTiming ||= 'part';
-        area.getBoundingClientRect();  // Lay the page out now, so that this work is counted.
+        const fresh = [...area.querySelectorAll(PARTS)].filter(part => !part.elementTiming);
+        for (const part of fresh) part.elementTiming = 'part';
+        // Lay a new picture out now, so that this work is counted.
+        if (fresh.some(part => part.matches(PICTURE))) area.getBoundingClientRect();
         inPage();
     });
     const screen = new PerformanceObserver(entries => {
         lastChange = Math.max(lastChange, ...entries.getEntries().map(entry => entry.renderTime));
         isOnScreen = true;
     });
+    for (const part of area.querySelectorAll(PARTS)) part.elementTiming = 'old';
     await pause(FRAME * Math.random());  // A user's click may come at any time in a frame.
     watcher.observe(area, {childList: true, subtree: true});
     area.addEventListener('load', inPage, true);
     screen.observe({type: 'element'});
 
     // That report is lost if the next picture comes first, so a drag counts frames instead.
-    let shown = area.querySelector('img, .ts-picture');
+    let shown = area.querySelector(PICTURE);
     let nextFrame;
     function countPictures() {
-        const picture = area.querySelector('img, .ts-picture');
+        const picture = area.querySelector(PICTURE);
         if (picture && picture !== shown && picture.complete !== false) {
             pictures++;
             shown = picture;

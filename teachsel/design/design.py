@@ -1,7 +1,8 @@
 """A formula applied to a table: the rows, fixed once, and the engine that fits its sub-models."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -95,6 +96,16 @@ class Design:
     def on_rows(self, rows: np.ndarray, notes: Sequence[str] = ()) -> "Design":
         """The same terms on the rows at these positions. Levels and knots are found again."""
         return Design(self.formula.text(), self.data.take(rows), notes)
+
+    def with_response(self, response: str) -> "Design":
+        """The same rows and columns, for a function of the response such as "sqrt(y)"."""
+        alone = Design(f"{response} ~ 1", self.data, self.notes)
+        design = copy(self)
+        design.formula = replace(self.formula, response=alone.formula.response)
+        design.notes = alone.notes
+        old = self.engine
+        design.engine = LeastSquares(old.x, alone.engine.y, old.groups, old.margins, old.names)
+        return design
 
     def with_margins(self, names: str | Sequence[str]) -> Terms:
         """The named terms, and those that the hierarchy requires beside them."""

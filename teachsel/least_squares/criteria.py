@@ -1,5 +1,6 @@
 """The criteria and the nested F-test, as functions of SSE and the number of coefficients."""
 
+import math
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -63,7 +64,7 @@ class Criteria:
             return sse / self.full_variance + 2 * n_coefficients - n
         lack_of_fit = n * np.log(_nan_unless_positive(sse) / n)
         if self.convention != "step":
-            lack_of_fit = lack_of_fit + n * (np.log(2 * np.pi) + 1)  # now it is -2 log L
+            lack_of_fit = lack_of_fit + n * (math.log(2 * math.pi) + 1)  # now it is -2 log L
         return lack_of_fit + self._penalty(name, n_coefficients)
 
     def columns(self, sse: np.ndarray, n_coefficients: np.ndarray) -> dict[str, np.ndarray]:
@@ -118,7 +119,7 @@ class Criteria:
         if name == "aicc":
             return 2 * n_parameters + 2 * k * (k + 1) / _nan_unless_positive(self.n - k - 1)
         if name == "bic":
-            return np.log(self.n) * n_parameters
+            return math.log(self.n) * n_parameters
         raise ValueError(f"{name!r} is not a function of SSE and the number of coefficients.")
 
 

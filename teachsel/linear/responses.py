@@ -13,7 +13,6 @@ class Responses:
 
     def __init__(self, design: Design) -> None:
         code = design.formula.response.code
-        self._right_side = design.formula.text().removeprefix(code)
         self._design = design
 
         match = _TRANSFORMED.fullmatch(code)
@@ -32,6 +31,5 @@ class Responses:
         """The design for one of the `names`, on the same rows."""
         if name not in self._designs:
             response = self._plain if name == "none" else f"{name}({self._plain})"
-            formula = response + self._right_side
-            self._designs[name] = Design(formula, self._design.data, self._design.notes)
+            self._designs[name] = self._design.with_response(response)
         return self._designs[name]

@@ -13,6 +13,7 @@ from teachsel.progress import progress
 from teachsel.selection.moves import TIE, movable_terms
 from teachsel.selection.rule import Rule
 
+_STOP = -1
 _TOO_SMALL = 1e-6  # If this share of 1 − h or of SSE is all that remains, downdating loses digits.
 
 
@@ -31,34 +32,38 @@ def _criteria(engine: LeastSquares) -> Criteria:
     return Criteria(engine.n - 1, sst=np.nan)
 
 
-def stepwise_choices(engine: LeastSquares, rule: Rule, rows: np.ndarray) -> dict[Terms, list[int]]:
+def stepwise_choices(engine: LeastSquares, rule: Rule, rows: np.ndarray) -> dict[Terms, np.ndarray]:
     """Each model at which a search stops, with the rows without which it stops there.
 
     All the searches take one step at a time. Those that are at the same model step together.
     """
     first = engine.terms if rule.direction == "backward" else ()
-    rows_at: dict[Terms, list[int]] = {first: rows.tolist()}
+    rows_at = {first: rows}
     stopped_at = defaultdict(list)
     while rows_at:
         next_rows_at = defaultdict(list)
         for terms, group in rows_at.items():
-            next_models = _next_models(engine.fit(terms), rule, np.array(group))
-            for row, next_terms in zip(group, next_models, strict=True):
-                if next_terms == terms:
-                    stopped_at[terms].append(row)
+            moves = _best_moves(engine.fit(terms), rule, group)
+            for move in set(moves.tolist()):
+                if move == _STOP:
+                    stopped_at[terms].append(group[moves == move])
                 else:
-                    next_rows_at[next_terms].append(row)
-        rows_at = next_rows_at
-    return stopped_at
+                    next_rows_at[_toggled(terms, move)].append(group[moves == move])
+        rows_at = _joined(next_rows_at)
+    return _joined(stopped_at)
 
 
-def _next_models(fit: Fit, rule: Rule, rows: np.ndarray) -> list[Terms]:
-    """For each row, the terms after the search's next step without it: the same if it stops."""
+def _joined(groups: dict[Terms, list[np.ndarray]]) -> dict[Terms, np.ndarray]:
+    return {terms: np.concatenate(parts) for terms, parts in groups.items()}
+
+
+def _best_moves(fit: Fit, rule: Rule, rows: np.ndarray) -> np.ndarray:
+    """For each row, the term that the search adds or drops next without that row, or _STOP."""
     engine = fit.engine
     criteria = _criteria(engine)
     terms = movable_terms(fit, rule)
     if len(terms) == 0:
-        return [fit.terms] * len(rows)
+        return np.full(len(rows), _STOP)
 
     own_sse, sse, n_coefficients = with_neighbours(fit, terms, rows)
     before = criteria.value(rule.by, own_sse, fit.n_coefficients)
@@ -71,10 +76,7 @@ def _next_models(fit: Fit, rule: Rule, rows: np.ndarray) -> list[Terms]:
     best = merit.max(axis=1)
     is_tied = merit >= best[:, None] - TIE
     chosen = np.where(is_tied, engine.alphabetical[terms], np.inf).argmin(axis=1)
-
-    after = {move: _toggled(fit.terms, terms[move]) for move in set(chosen.tolist())}
-    steps = zip(chosen.tolist(), best > 0, strict=True)
-    return [after[move] if improves else fit.terms for move, improves in steps]
+    return np.where(best > 0, terms[chosen], _STOP)
 
 
 def _toggled(terms: Terms, term: int) -> Terms:

@@ -96,12 +96,12 @@ def movable_terms(fit: Fit, rule: Rule) -> np.ndarray:
     """The terms that may enter or leave. By hierarchy, a:b is only in a model with a and b."""
     engine = fit.engine
     in_model = engine.mask(fit.terms)
-    movable = np.zeros_like(in_model)
+    movable = np.zeros(len(in_model), dtype=bool)
     if rule.may_add(len(fit.terms)):
-        lacks_margin = engine.hierarchy[:, ~in_model].any(axis=1)
+        lacks_margin = engine.hierarchy @ ~in_model
         movable |= ~in_model & ~lacks_margin
     if rule.may_drop(len(fit.terms)):
-        is_margin = engine.hierarchy[in_model].any(axis=0)
+        is_margin = in_model @ engine.hierarchy
         movable |= in_model & ~is_margin & ~engine.mask(rule.keep)
     return np.flatnonzero(movable)
 

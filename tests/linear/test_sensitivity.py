@@ -96,11 +96,17 @@ def test_past_the_limit_the_most_influential_rows_are_examined(monkeypatch):
 
 
 @pytest.mark.parametrize("kind", ["categorical", "exact", "near"])
-def test_downdating(kind):
+@pytest.mark.parametrize("start", [[0, 2, 5], [1, 3, 4]])
+def test_downdating(kind, start):
     case = problem(kind, seed=0)
     engine = Design(case.formula, case.data).engine
     rows, terms = np.array([7, 2]), np.array(engine.terms)
-    found = with_neighbours(engine.fit([0, 2, 5]), terms, rows).neighbours_sse
-    for row, sse in zip(rows, found, strict=True):
-        refit = engine.on_rows(np.arange(engine.n) != row).fit([0, 2, 5])
-        assert sse == approx([refit.toggle(term).sse for term in terms])
+    found = with_neighbours(engine.fit(start), terms, rows)
+    for row, own, sse in zip(rows, found.sse, found.neighbours_sse, strict=True):
+        refit = engine.on_rows(np.arange(engine.n) != row).fit(start)
+        neighbours = [refit.toggle(term) for term in terms]
+        assert own == approx(refit.sse)
+        assert sse == approx([each.sse for each in neighbours])
+        assert found.neighbours_coefficients.tolist() == [
+            each.n_coefficients for each in neighbours
+        ]
