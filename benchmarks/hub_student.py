@@ -151,8 +151,7 @@ class Student:
                 raise ConnectionError(f"The server of {self.name} closed the connection.")
             _, parts = deserialize_msg_from_ws_v1(received)
             header, parent, _, reply = map(json.loads, parts[:4])
-            buffers = parts[4:]
-            picture_came = picture_came or bool(buffers)
+            picture_came = picture_came or b"<svg" in parts[3]
             self._note(header["msg_type"], reply)
             if parent.get("msg_id") == message["msg_id"] and reply.get("execution_state") == "idle":
                 return picture_came

@@ -6,6 +6,7 @@ import sys
 import tempfile
 import tracemalloc
 from collections.abc import Iterator
+from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 
@@ -117,7 +118,11 @@ def _commands(folder: str) -> Iterator[Row]:
 
 
 def _open(name: str, *arguments: object) -> None:
-    getattr(ts.explore, name)(*arguments).close()
+    """With the still that a notebook keeps of it."""
+    explorer = getattr(ts.explore, name)(*arguments)
+    with redirect_stdout(io.StringIO()):
+        explorer._ipython_display_()
+    explorer.close()
 
 
 def _megabytes(work: partial) -> int:

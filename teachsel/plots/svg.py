@@ -23,7 +23,7 @@ _BASELINE = 0.78  # of a line's height, from its top
 _PALE_BACKGROUND = 'stroke="white" stroke-opacity="0.75" stroke-width="4" paint-order="stroke"'
 _LEADER_GAP = 5  # pixels between a dot and the line to its name
 _FAR = 1e6  # pixels: a browser may drop a path that goes much further
-_LAYERS = 6
+_LAYERS = 6  # See-through dots darken each other only if they are in different paths.
 _DOTS_IN_A_STRIP = 300
 
 
@@ -99,7 +99,6 @@ def turned(elements: str, x: float, y: float) -> str:
 def _groups(points: np.ndarray, look: Dots) -> Iterator[np.ndarray]:
     """The dots of each path. A browser is slow to fill a path that is both wide and crowded."""
     points = points[points[:, 0].argsort()]
-    # See-through dots darken each other only if they are in different paths.
     n_layers = _LAYERS if look.alpha < 1 else 1
     for first in range(0, len(points), _DOTS_IN_A_STRIP):
         strip = points[first : first + _DOTS_IN_A_STRIP]
@@ -108,8 +107,9 @@ def _groups(points: np.ndarray, look: Dots) -> Iterator[np.ndarray]:
 
 def _boxes(boxes: Boxes, area: Area) -> str:
     left, bottom, right, top = boxes.sides().T
-    corners = np.hstack([area.pixels(left, bottom), area.pixels(right, top)])
-    corners = corners.clip(-_FAR, _FAR)[:, [0, 1, 2, 3, 0]]
+    left, right = area.across([left, right])
+    bottom, top = area.down([bottom, top])
+    corners = np.column_stack([left, bottom, right, top, left]).clip(-_FAR, _FAR)
     colors = np.broadcast_to(boxes.color, len(corners))
     is_shown = ~np.isnan(corners).any(axis=1)
     template = "M{:.1f} {:.1f}H{:.1f}V{:.1f}H{:.1f}z"

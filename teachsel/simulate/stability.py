@@ -54,7 +54,8 @@ def stability(
     Returns
     -------
     Stability
-        Its `table` gives the share of the samples that choose each term.
+        Its `table` gives the share of the samples that choose each term. Its `above_noise` names
+        the terms whose share is more than 2 standard errors above the noise column's.
 
     Examples
     --------
