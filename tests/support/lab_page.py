@@ -195,12 +195,10 @@ class JupyterLab:
         while server.poll() is None and time.monotonic() < deadline:
             if "is running at" in log.read_text():
                 record = self._home / "runtime" / f"jpserver-{server.pid}.json"
-                address = json.loads(record.read_text())
-                # The server says that it is running just before it listens.
-                with (
-                    suppress(ConnectionError),
-                    socket.create_connection(("127.0.0.1", address["port"])),
-                ):
+                # The server may say that it is running before it has written this, or listens.
+                with suppress(FileNotFoundError, json.JSONDecodeError, ConnectionError):
+                    address = json.loads(record.read_text())
+                    socket.create_connection(("127.0.0.1", address["port"])).close()
                     return address["url"]
             time.sleep(0.05)
         raise RuntimeError(f"JupyterLab did not start:\n{log.read_text()}")
