@@ -64,7 +64,6 @@ class Design:
         matrix = self._matrix(range(len(terms)), columns, self.rows)
         self.column_names = matrix.names
         self._check_nesting()
-        self._check_magnitudes(matrix.x, y)
 
         # A column that `.` left out is used after all if the formula also names it.
         outdated = tuple(f"{name} is left out:" for name in columns)
@@ -73,13 +72,7 @@ class Design:
 
         edges = accumulate(matrix.widths, initial=0)
         groups = [range(start, end) for start, end in pairwise(edges)]
-        names = [term.name for term in terms]
-        self.engine = LeastSquares(matrix.x, y, groups, self.formula.margins, names)
-        if self.engine.sst == 0:
-            raise InputError(
-                f"The response {self.response} is constant: every usable row has {y[0]:g}, so "
-                "there is nothing to explain. Choose another response, or add rows."
-            )
+        self.engine = self._make_engine(matrix.x, y, groups)
 
     @property
     def response(self) -> str:
@@ -99,12 +92,12 @@ class Design:
 
     def with_response(self, response: str) -> "Design":
         """The same rows and columns, for a function of the response such as "sqrt(y)"."""
-        alone = Design(f"{response} ~ 1", self.data, self.notes)
+        factor = parse(f"{response} ~ 1", self.data, ()).response
         design = copy(self)
-        design.formula = replace(self.formula, response=alone.formula.response)
-        design.notes = alone.notes
-        old = self.engine
-        design.engine = LeastSquares(old.x, alone.engine.y, old.groups, old.margins, old.names)
+        design.formula = replace(self.formula, response=factor)
+        y = design._response_values(self.reader.read(self.data, [factor]), self.rows)
+        design.notes = tuple(dict.fromkeys([*self.notes, *design._response_notes(y)]))
+        design.engine = design._make_engine(self.engine.x, y, self.engine.groups)
         return design
 
     def with_margins(self, names: str | Sequence[str]) -> Terms:
@@ -156,6 +149,19 @@ class Design:
             else:
                 right += f"{size} × {name}"
         return f"{self.column_names[dependency.column]} = {right.removeprefix(' + ').strip()}"
+
+    def _make_engine(
+        self, x: np.ndarray, y: np.ndarray, groups: Sequence[Sequence[int]]
+    ) -> LeastSquares:
+        self._check_magnitudes(x, y)
+        names = [term.name for term in self.formula.terms]
+        engine = LeastSquares(x, y, groups, self.formula.margins, names)
+        if engine.sst == 0:
+            raise InputError(
+                f"The response {self.response} is constant: every usable row has {y[0]:g}, so "
+                "there is nothing to explain. Choose another response, or add rows."
+            )
+        return engine
 
     def _response_values(self, columns: dict[str, Values], rows: pd.Index) -> np.ndarray:
         y = self.reader.evaluate(self.formula.response, columns, rows)

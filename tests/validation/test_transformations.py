@@ -68,3 +68,11 @@ def test_refusals():
         ts.compare_transformations("log(y) ~ x", SIX, 3)
     with refused("ts.compare_transformations"):
         ts.compare_cv(["y ~ x", "log(y) ~ x"], SIX, 3)
+
+
+def test_a_transformed_response_keeps_what_it_learnt_from_the_fitted_rows():
+    train, test = ts.split(ts.load("cement"), train=0.7)
+    explorer = ts.explore.diagnostics("I(center(y) + 100) ~ x1 + x2", train, terms=["x1", "x2"])
+    model = explorer.set(transformation="sqrt").result
+    errors = np.sqrt(test["y"] - train["y"].mean() + 100) - model.predict(test)
+    assert model.mspe(test) == approx((errors**2).mean())
