@@ -24,7 +24,7 @@ expect.set_options(timeout=30_000)
 def explorers(lab):
     cells = [f"ts.explore.{call}" for call in CELLS.values()]
     page = lab.open([f"import teachsel as ts\nNAMES = {NAMES!r}", *cells])
-    expect(page.locator(".ts-picture")).to_have_count(len(CELLS))
+    expect(page.locator(".ts-picture:visible")).to_have_count(len(CELLS))
     yield dict(zip(CELLS, page.locator(".ts-explorer").all(), strict=True))
     lab.close(page)
 
@@ -43,7 +43,7 @@ def sentence(explorer):
 
 def test_criteria(explorers):
     explorer = explorers["criteria"]
-    picture = explorer.locator(".ts-picture")
+    picture = explorer.locator(".ts-picture:visible")
     before, size = picture.inner_html(), explorer.bounding_box()["height"]
     for name in ("RD", "Playoffs"):
         explorer.get_by_role("checkbox", name=name).click()
@@ -126,7 +126,7 @@ def test_experiments(explorers, name):
 
 def test_a_slider_draws_before_it_is_let_go(explorers):
     explorer = explorers["flexibility"]
-    picture = explorer.locator(".ts-picture")
+    picture = explorer.locator(".ts-picture:visible")
     before = picture.inner_html()
     handle = explorer.get_by_role("slider").first
     handle.hover()

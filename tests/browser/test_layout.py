@@ -32,18 +32,21 @@ CLIPPED = """explorer => [...explorer.querySelectorAll('*')].filter(part => {
         || part.matches('.ts-tile > *') && part.scrollWidth > part.parentNode.clientWidth);
 }).map(part => part.innerText.slice(0, 60))"""
 
-OVERHANGING = """explorer => [...explorer.querySelectorAll('.ts-picture text')].filter(text => {
-    const inner = text.getBoundingClientRect();
-    const outer = text.closest('.ts-picture > svg').getBoundingClientRect();
-    return Math.max(outer.left - inner.left, inner.right - outer.right,
-                    outer.top - inner.top, inner.bottom - outer.bottom) > 1;
-}).map(text => text.textContent)"""
+# Words, axes or marks that pass the edge of their half. An inner svg clips its own marks.
+OVERHANGING = """explorer => [...explorer.querySelectorAll('.ts-picture > svg > g > :not(svg)')]
+    .filter(part => {
+        const inner = part.getBoundingClientRect();
+        const outer = part.closest('.ts-picture > svg').getBoundingClientRect();
+        return inner.width + inner.height > 0 && Math.max(
+            outer.left - inner.left, inner.right - outer.right,
+            outer.top - inner.top, inner.bottom - outer.bottom) > 1;
+    }).map(part => part.outerHTML.slice(0, 200))"""
 
 
 @pytest.fixture(scope="module")
 def page(lab):
     page = lab.open([SETUP, *(f"ts.explore.{call}" for call in DEFAULTS + HARD)])
-    expect(page.locator(".ts-picture")).to_have_count(len(DEFAULTS + HARD), timeout=60_000)
+    expect(page.locator(".ts-picture:visible")).to_have_count(len(DEFAULTS + HARD), timeout=60_000)
     yield page
     lab.close(page)
 
@@ -63,8 +66,7 @@ def test_no_text_is_cut(page, size):
     for call, explorer in explorers(page, size):
         assert explorer.evaluate(CLIPPED) == [], call
         assert explorer.evaluate(OVERHANGING) == [], call
-        for part in (".ts-controls", ".ts-headline", ".ts-foot"):
-            assert "…" not in explorer.locator(part).inner_text(), call
+        assert "…" not in explorer.inner_text(), call
 
 
 @pytest.mark.parametrize("size", [LAPTOP, ZOOMED, NARROW])
