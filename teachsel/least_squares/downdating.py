@@ -40,10 +40,9 @@ def with_neighbours(fit: Fit, terms: np.ndarray, rows: np.ndarray) -> Downdated:
     (drops,) = np.nonzero(has_formula & in_model)
     (adds,) = np.nonzero(has_formula & ~in_model)
 
-    scaled = (engine.x[rows] - engine.means[:-1]) / engine.scales[:-1]
-    own_columns = scaled[:, fit.basis]
-    q = own_columns @ fit.inverse
-    residuals = engine.y[rows] - engine.means[-1] - own_columns @ fit.weights * engine.scales[-1]
+    x = engine.x[rows]
+    q = fit.orthonormal(x)
+    residuals = engine.y[rows] - fit.predict(x)
     leverage = 1 / engine.n + np.vecdot(q, q)
 
     u = np.zeros((len(rows), len(terms)))
@@ -51,7 +50,7 @@ def with_neighbours(fit: Fit, terms: np.ndarray, rows: np.ndarray) -> Downdated:
     if len(drops):
         u[:, drops], c[drops] = _lost_directions(fit, columns[drops], q)
     if len(adds):
-        u[:, adds], c[adds] = _new_directions(fit, columns[adds], scaled)
+        u[:, adds], c[adds] = _new_directions(fit, columns[adds], x)
     sign = np.where(in_model, -1, 1)
     new_sse = fit.sse - sign * c**2
     new_residuals = residuals[:, None] - sign * c * u
@@ -91,13 +90,12 @@ def _after_dropping_term(
     return fit.sse + c @ c - (residuals + u @ c) ** 2 / (1 - leverage + np.vecdot(u, u))
 
 
-def _new_directions(
-    fit: Fit, columns: np.ndarray, scaled: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+def _new_directions(fit: Fit, columns: np.ndarray, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """u and c for other columns. u is the part of the column that the model doesn't explain."""
     engine = fit.engine
     weights, unexplained = fit.regress(columns.tolist())
     lengths = np.linalg.norm(unexplained, axis=0)
+    scaled = (x - engine.means[:-1]) / engine.scales[:-1]
     u = (scaled[:, columns] - scaled[:, fit.basis] @ weights) / lengths
     c = engine.r[:, -1] @ unexplained / lengths * engine.scales[-1]
     return u, c

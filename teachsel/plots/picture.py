@@ -87,10 +87,10 @@ class Picture:
         by_name = {each.name: each for each in self.panels}
         if panel is not None:
             check_choice("panel", panel, by_name)
+        chosen = magnify.alone(self.panels[0] if panel is None else by_name[panel], by_name)
         if ax is not None:
-            return _plot_on(magnify.alone(by_name[panel or self.panels[0].name], by_name), ax)
+            return _plot_on(chosen, ax)
         if panel is not None:
-            chosen = magnify.alone(by_name[panel], by_name)
             # A panel with names down its side needs all the height that it had.
             needed = self.cell(panel).height if chosen.y.names else 0
             return Picture([chosen], self.alt, (_PANEL_WIDTH, max(_PANEL_HEIGHT, needed))).figure()

@@ -20,7 +20,7 @@ from teachsel.selection.step_options import set_up
 from teachsel.selection.stepwise import final, walk
 from teachsel.shrinkage.ranking import STANDARD_ERRORS
 from teachsel.simulate import draws, stacked_stepwise
-from teachsel.simulate.experiment import Experiment, batches, check_seed, in_batches
+from teachsel.simulate.experiment import Experiment, batches, in_batches
 
 
 def stability(
@@ -69,7 +69,6 @@ def stability(
 
 def bootstrap(design: Design, by: str, direction: str, seed: int, repeats: int) -> "Stability":
     """`stability`, for a design that is already built."""
-    check_seed(seed)
     engine = _with_noise_term(design.engine)
     _, rule = set_up(design, direction, by)  # It refuses a search that can't start on all rows.
     rule = replace(rule, max_terms=len(engine.terms))
