@@ -30,7 +30,7 @@ class Dependency:
 
 def independent_columns(
     r: np.ndarray, columns: list[int], max_rank: int
-) -> tuple[list[int], np.ndarray, np.ndarray]:
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Leave out each of r's `columns` that the earlier ones determine.
 
     Returns the columns that remain, their triangle with the response beside it, and the inverse
@@ -38,16 +38,16 @@ def independent_columns(
     """
     remaining = list(columns)
     while True:
-        basis = remaining[:max_rank]
-        rank = len(basis)
-        with_response = triangle(r[:, [*basis, -1]])
+        taken = np.array([*remaining[:max_rank], -1])
+        rank = len(taken) - 1
+        with_response = triangle(r.take(taken, axis=1))
         aliased = np.abs(with_response.diagonal()[:rank]) < ROUND_OFF
         if not aliased.any():
             inverse = np.linalg.inv(with_response[:rank, :rank])
             # Round-off grows with the weights that a dependency needs; the inverse holds them.
             aliased = np.abs(inverse).sum(axis=0) > 1 / ROUND_OFF
             if not aliased.any():
-                return basis, with_response, inverse
+                return taken[:rank], with_response, inverse
         del remaining[aliased.argmax()]
 
 
@@ -57,7 +57,6 @@ def find_dependencies(fit: "Fit") -> list[Dependency]:
     left_out = sorted(set(engine.columns(fit.terms)) - set(fit.basis))
     if not left_out:
         return []
-    basis = np.array(fit.basis, dtype=int)
     # The length of the part of each column that the other columns don't explain.
     unexplained = 1 / np.linalg.norm(fit.inverse, axis=1)
     all_weights, _ = fit.regress(left_out)
@@ -66,7 +65,7 @@ def find_dependencies(fit: "Fit") -> list[Dependency]:
     for column, scaled_weights in zip(left_out, all_weights.T, strict=True):
         noise = _SAFETY_FACTOR * round_off(scaled_weights)
         is_used = np.abs(scaled_weights) * unexplained > noise
-        used = basis[is_used]
+        used = fit.basis[is_used]
         weights = scaled_weights[is_used] * engine.scales[column] / engine.scales[used]
         constant = engine.means[column] - weights @ engine.means[used]
         if abs(constant) * np.sqrt(engine.n) < noise * engine.scales[column]:

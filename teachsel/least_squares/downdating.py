@@ -8,73 +8,89 @@ from typing import NamedTuple
 
 import numpy as np
 
+from teachsel.least_squares.engine import LeastSquares
 from teachsel.least_squares.fit import Fit
 
 
 class Downdated(NamedTuple):
-    """A model and its neighbours, each without one row at a time."""
+    """A model's neighbours and then the model itself, each without one row at a time."""
 
-    sse: np.ndarray  # the model's own, by row
-    neighbours_sse: np.ndarray  # rows x terms
-    neighbours_coefficients: np.ndarray  # by term
-
-
-def sse_without(fit: Fit, rows: np.ndarray) -> np.ndarray:
-    """For each of the rows, the SSE of the same terms when that row alone is left out."""
-    x = fit.engine.x[rows]
-    residuals = fit.engine.y[rows] - fit.predict(x)
-    return fit.sse - residuals**2 / (1 - fit.leverage_at(x))
+    sse: np.ndarray  # models x rows
+    n_coefficients: np.ndarray  # models x 1
 
 
-def with_neighbours(fit: Fit, terms: np.ndarray, rows: np.ndarray) -> Downdated:
-    """`sse_without` of the model, and after adding or dropping each of `terms`.
+class Downdating:
+    """Leaves out any one of some rows. The methods know each row by its place among those."""
 
-    Adding a term of one column adds one unit vector u to the model's orthonormal columns. With
-    c = u'y, the SSE falls by c², the residuals fall by c u, and the leverages rise by u². Dropping
-    it does the opposite. An aliased term, or a new one of several columns, is refitted.
-    """
-    engine = fit.engine
-    in_model = engine.mask(fit.terms)[terms]
-    columns = engine.term_of_column.searchsorted(terms)
-    has_formula = (engine.widths[terms] == 1) & ~engine.full.aliased[terms]
-    (drops,) = np.nonzero(has_formula & in_model)
-    (adds,) = np.nonzero(has_formula & ~in_model)
+    def __init__(self, engine: LeastSquares, rows: np.ndarray) -> None:
+        self._engine = engine
+        self._x = (engine.x[rows] - engine.means[:-1]) / engine.scales[:-1]
+        self._y = engine.y[rows] - engine.means[-1]
+        self._first_columns = engine.term_of_column.searchsorted(engine.terms)
+        self._has_formula = (engine.widths == 1) & ~engine.full.aliased
 
-    x = engine.x[rows]
-    q = fit.orthonormal(x)
-    residuals = engine.y[rows] - fit.predict(x)
-    leverage = 1 / engine.n + np.vecdot(q, q)
+    def sse_without(self, fit: Fit, rows: np.ndarray) -> np.ndarray:
+        """For each of the rows, the SSE of the same terms when that row alone is left out."""
+        _, residuals, leverage = self._in_model(fit, rows)
+        return fit.sse - residuals**2 / (1 - leverage)
 
-    u = np.zeros((len(rows), len(terms)))
-    c = np.zeros(len(terms))
-    if len(drops):
-        u[:, drops], c[drops] = _lost_directions(fit, columns[drops], q)
-    if len(adds):
-        u[:, adds], c[adds] = _new_directions(fit, columns[adds], x)
-    sign = np.where(in_model, -1, 1)
-    new_sse = fit.sse - sign * c**2
-    new_residuals = residuals[:, None] - sign * c * u
-    new_leverage = leverage[:, None] + sign * u**2
-    sse = new_sse - new_residuals**2 / (1 - new_leverage)
-    n_coefficients = fit.n_coefficients + sign
+    def with_neighbours(self, fit: Fit, terms: np.ndarray, rows: np.ndarray) -> Downdated:
+        """`sse_without` after adding or dropping each of `terms`, and then with no change.
 
-    for i in np.flatnonzero(~has_formula):
-        if in_model[i] and not engine.full.aliased[terms[i]]:
-            sse[:, i] = _after_dropping_term(fit, terms[i], q, residuals, leverage)
-            n_coefficients[i] = fit.n_coefficients - engine.widths[terms[i]]
-        else:
-            neighbour = fit.toggle(terms[i])
-            sse[:, i] = sse_without(neighbour, rows)
-            n_coefficients[i] = neighbour.n_coefficients
-    return Downdated(fit.sse - residuals**2 / (1 - leverage), sse, n_coefficients)
+        Adding a term of one column adds one unit vector u to the model's orthonormal columns. With
+        c = u'y, the SSE falls by c², the residuals fall by c u, and the leverages rise by u².
+        Dropping it does the opposite. An aliased term, or a new one of several columns, needs a
+        refit.
+        """
+        engine = self._engine
+        in_model = engine.mask(fit.terms)[terms]
+        columns = self._first_columns[terms]
+        has_formula = self._has_formula[terms]
+        (drops,) = (has_formula & in_model).nonzero()
+        (adds,) = (has_formula & ~in_model).nonzero()
+        q, residuals, leverage = self._in_model(fit, rows)
+
+        n_models = len(terms) + 1
+        u = np.zeros((n_models, len(rows)))
+        c = np.zeros((n_models, 1))
+        sign = np.zeros((n_models, 1), dtype=int)
+        if len(drops):
+            u[drops], c[drops, 0] = _lost_directions(fit, columns[drops], q)
+            sign[drops] = -1
+        if len(adds):
+            u[adds], c[adds, 0] = _new_directions(fit, columns[adds], self._x[rows])
+            sign[adds] = 1
+        signed_c = sign * c
+        new_sse = fit.sse - signed_c * c
+        new_residuals = residuals - signed_c * u
+        new_leverage = leverage + sign * u**2
+        sse = new_sse - new_residuals**2 / (1 - new_leverage)
+        n_coefficients = fit.n_coefficients + sign
+
+        for i in (~has_formula).nonzero()[0]:
+            if in_model[i] and not engine.full.aliased[terms[i]]:
+                sse[i] = _after_dropping_term(fit, terms[i], q, residuals, leverage)
+                n_coefficients[i] = fit.n_coefficients - engine.widths[terms[i]]
+            else:
+                neighbour = fit.toggle(terms[i])
+                sse[i] = self.sse_without(neighbour, rows)
+                n_coefficients[i] = neighbour.n_coefficients
+        return Downdated(sse, n_coefficients)
+
+    def _in_model(self, fit: Fit, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The rows in the model's orthonormal columns, their residuals, and their leverages."""
+        x = self._x.take(rows, axis=0).take(fit.basis, axis=1)
+        q = x @ fit.inverse
+        residuals = self._y[rows] - x @ fit.weights * self._engine.scales[-1]
+        return q, residuals, 1 / self._engine.n + np.vecdot(q, q)
 
 
 def _lost_directions(fit: Fit, columns: np.ndarray, q: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """u and c for columns of the model. A column's row of the inverse points along its u."""
-    positions = np.searchsorted(fit.basis, columns)
+    positions = fit.basis.searchsorted(columns)
     directions = fit.inverse[positions]
     lengths = np.sqrt(np.vecdot(directions, directions))
-    u = q @ directions.T / lengths
+    u = directions / lengths[:, None] @ q.T
     c = fit.weights[positions] / lengths * fit.engine.scales[-1]
     return u, c
 
@@ -83,7 +99,7 @@ def _after_dropping_term(
     fit: Fit, term: int, q: np.ndarray, residuals: np.ndarray, leverage: np.ndarray
 ) -> np.ndarray:
     """`sse_without` after dropping a term of several columns, which takes a u away for each."""
-    positions = np.searchsorted(fit.basis, fit.engine.groups[term])
+    positions = fit.basis.searchsorted(fit.engine.groups[term])
     directions, r = np.linalg.qr(fit.inverse[positions].T)
     u = q @ directions
     c = np.linalg.solve(r.T, fit.weights[positions]) * fit.engine.scales[-1]
@@ -95,7 +111,6 @@ def _new_directions(fit: Fit, columns: np.ndarray, x: np.ndarray) -> tuple[np.nd
     engine = fit.engine
     weights, unexplained = fit.regress(columns.tolist())
     lengths = np.linalg.norm(unexplained, axis=0)
-    scaled = (x - engine.means[:-1]) / engine.scales[:-1]
-    u = (scaled[:, columns] - scaled[:, fit.basis] @ weights) / lengths
+    u = (x[:, columns] - x[:, fit.basis] @ weights) / lengths
     c = engine.r[:, -1] @ unexplained / lengths * engine.scales[-1]
-    return u, c
+    return u.T, c

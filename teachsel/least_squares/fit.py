@@ -26,7 +26,7 @@ class Fit:
     ----------
     terms : tuple of int
         The terms, in order.
-    basis : list of int
+    basis : ndarray
         Their columns, without those that the earlier columns determine.
     inverse : ndarray
         The inverse of the basis's triangle: inverse @ inverse.T is (X'X)⁻¹ in scaled units.
@@ -38,7 +38,7 @@ class Fit:
 
     engine: "LeastSquares"
     terms: Terms
-    basis: list[int]
+    basis: np.ndarray
     inverse: np.ndarray
     weights: np.ndarray
     sse: float

@@ -19,7 +19,7 @@ def score_neighbours(fit: "Fit", terms: np.ndarray) -> tuple[np.ndarray, np.ndar
     """
     engine = fit.engine
     in_model = engine.mask(fit.terms)[terms]
-    first_columns = np.searchsorted(engine.term_of_column, terms)
+    first_columns = engine.term_of_column.searchsorted(terms)
     sse = np.full(len(terms), np.nan)
     n_coefficients = fit.n_coefficients + np.where(in_model, -1, 1) * engine.widths[terms]
 
@@ -48,7 +48,7 @@ def score_neighbours(fit: "Fit", terms: np.ndarray) -> tuple[np.ndarray, np.ndar
 
 def _sse_after_dropping(fit: "Fit", columns: np.ndarray) -> np.ndarray:
     """SSE rises by b² / v, where b is the column's slope and v its diagonal entry of (X'X)⁻¹."""
-    positions = np.searchsorted(fit.basis, columns)
+    positions = fit.basis.searchsorted(columns)
     diagonal = (fit.inverse[positions] ** 2).sum(axis=1)
     rise = fit.weights[positions] ** 2 / diagonal
     return fit.sse + rise * fit.engine.scales[-1] ** 2
@@ -68,7 +68,7 @@ def _sse_after_adding(fit: "Fit", columns: np.ndarray) -> np.ndarray:
 
 def _sse_after_dropping_term(fit: "Fit", term: int) -> float:
     """For a term of several columns, SSE rises by b'V⁻¹b, where V is its block of (X'X)⁻¹."""
-    positions = np.searchsorted(fit.basis, fit.engine.groups[term])
+    positions = fit.basis.searchsorted(fit.engine.groups[term])
     r = triangle(fit.inverse[positions].T)  # V = r'r
     rise = (np.linalg.solve(r.T, fit.weights[positions]) ** 2).sum()
     return float(fit.sse + rise * fit.engine.scales[-1] ** 2)

@@ -86,7 +86,7 @@ def term_values(fit: Fit, term: int) -> np.ndarray:
     if engine.widths[term] == 1:
         return engine.x[:, engine.groups[term][0]]
     in_term = engine.term_of_column[fit.basis] == term
-    columns = np.array(fit.basis, dtype=int)[in_term]
+    columns = fit.basis[in_term]
     return engine.x[:, columns] @ fit.slopes[in_term]
 
 
@@ -116,4 +116,4 @@ def added_variable(fit: Fit, term: int) -> AddedVariable:
     (column,) = engine.groups[term]
     explained = others.centred(engine.x) @ others.slopes_of(column)
     x = engine.x[:, column] - engine.means[column] - explained
-    return AddedVariable(x, y, float(fit.slopes[fit.basis.index(column)]))
+    return AddedVariable(x, y, float(fit.slopes[fit.basis.searchsorted(column)]))

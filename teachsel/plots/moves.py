@@ -147,12 +147,12 @@ def _threshold_lines(rule: Rule) -> list[tuple[float, Key]]:
 
 def _p_value(bar: Bar) -> float:
     """A move with no F-test has no bar."""
-    return float(np.nan_to_num(bar.step.moves.p_value[bar.move], nan=1))
+    return float(np.nan_to_num(bar.step.moves.f_test.p_value[bar.move], nan=1))
 
 
 def _p_value_text(bar: Bar) -> str:
     """Tiny p-values keep their exponent, which shows why one of them is chosen."""
-    p_value = bar.step.moves.p_value[bar.move]
+    p_value = bar.step.moves.f_test.p_value[bar.move]
     if np.isnan(p_value):
         return _why_unscored(bar)
     if p_value == 0:

@@ -6,11 +6,11 @@ import numpy as np
 
 from teachsel.design.design import Design
 from teachsel.least_squares.criteria import Criteria
-from teachsel.least_squares.downdating import sse_without, with_neighbours
+from teachsel.least_squares.downdating import Downdating
 from teachsel.least_squares.engine import LeastSquares
 from teachsel.least_squares.fit import Fit, Terms
 from teachsel.progress import progress
-from teachsel.selection.moves import TIE, movable_terms
+from teachsel.selection.moves import TIE, highest, movable_terms
 from teachsel.selection.rule import Rule
 
 _STOP = -1
@@ -38,52 +38,48 @@ def stepwise_choices(engine: LeastSquares, rule: Rule, rows: np.ndarray) -> dict
     All the searches take one step at a time. Those that are at the same model step together.
     """
     first = engine.terms if rule.direction == "backward" else ()
-    rows_at = {first: rows}
+    downdating = Downdating(engine, rows)
+    rows_at = {first: np.arange(len(rows))}
     stopped_at = defaultdict(list)
     while rows_at:
         next_rows_at = defaultdict(list)
         for terms, group in rows_at.items():
-            moves = _best_moves(engine.fit(terms), rule, group)
+            moves = _best_moves(downdating, engine.fit(terms), rule, group)
             for move in set(moves.tolist()):
                 if move == _STOP:
                     stopped_at[terms].append(group[moves == move])
                 else:
                     next_rows_at[_toggled(terms, move)].append(group[moves == move])
         rows_at = _joined(next_rows_at)
-    return _joined(stopped_at)
+    return {terms: rows[group] for terms, group in _joined(stopped_at).items()}
 
 
 def _joined(groups: dict[Terms, list[np.ndarray]]) -> dict[Terms, np.ndarray]:
     return {terms: np.concatenate(parts) for terms, parts in groups.items()}
 
 
-def _best_moves(fit: Fit, rule: Rule, rows: np.ndarray) -> np.ndarray:
+def _best_moves(downdating: Downdating, fit: Fit, rule: Rule, rows: np.ndarray) -> np.ndarray:
     """For each row, the term that the search adds or drops next without that row, or _STOP."""
     engine = fit.engine
-    criteria = _criteria(engine)
     terms = movable_terms(fit, rule)
     if len(terms) == 0:
         return np.full(len(rows), _STOP)
 
-    own_sse, sse, n_coefficients = with_neighbours(fit, terms, rows)
-    before = criteria.value(rule.by, own_sse, fit.n_coefficients)
-    merit = before[:, None] - criteria.value(rule.by, sse, n_coefficients)
+    sse, n_coefficients = downdating.with_neighbours(fit, terms, rows)
+    values = _criteria(engine).value(rule.by, sse, n_coefficients)
+    merit = (values[-1] - values[:-1]).T
     # A redundant term always leaves first, and never enters.
-    is_redundant = n_coefficients == fit.n_coefficients
-    if is_redundant.any():
-        in_model = engine.mask(fit.terms)[terms]
-        merit[:, is_redundant] = np.where(in_model[is_redundant], np.inf, -np.inf)
-    best = merit.max(axis=1)
-    is_tied = merit >= best[:, None] - TIE
-    chosen = np.where(is_tied, engine.alphabetical[terms], np.inf).argmin(axis=1)
-    return np.where(best > 0, terms[chosen], _STOP)
+    for i in (n_coefficients[:-1] == fit.n_coefficients).nonzero()[0]:
+        merit[:, i] = np.inf if terms[i] in fit.terms else -np.inf
+    best = terms[highest(merit, engine.alphabetical[terms])]
+    return np.where(merit.max(axis=1) > 0, best, _STOP)
 
 
 def _toggled(terms: Terms, term: int) -> Terms:
     return tuple(sorted(set(terms) ^ {int(term)}))
 
 
-def rows_changing_best(choice: Fit, by: str, rows: np.ndarray) -> np.ndarray:
+def rows_changing_best(choice: Fit, by: str, examined: np.ndarray) -> np.ndarray:
     """Branch and bound for all the rows at once: does any model beat the choice without the row?
 
     A node is a model and those of its terms that may still be dropped. It holds only the rows for
@@ -91,11 +87,14 @@ def rows_changing_best(choice: Fit, by: str, rows: np.ndarray) -> np.ndarray:
     """
     engine = choice.engine
     criteria = _criteria(engine)
-    to_beat = np.full(engine.n, np.nan)
-    to_beat[rows] = criteria.value(by, sse_without(choice, rows), choice.n_coefficients) - TIE
-    is_beaten = np.zeros(engine.n, dtype=bool)
-    full_value = criteria.value(by, sse_without(engine.full, rows), engine.full.n_coefficients)
-    is_beaten[rows] = full_value < to_beat[rows]
+    downdating = Downdating(engine, examined)
+    rows = np.arange(len(examined))
+
+    def value(fit: Fit) -> np.ndarray:
+        return criteria.value(by, downdating.sse_without(fit, rows), fit.n_coefficients)
+
+    to_beat = value(choice) - TIE
+    is_beaten = value(engine.full) < to_beat
 
     nodes = [(engine.terms, np.array(engine.terms), rows)]
     n_nodes = 0
@@ -108,7 +107,9 @@ def rows_changing_best(choice: Fit, by: str, rows: np.ndarray) -> np.ndarray:
             n_nodes += 1
             report(f"Searching without each row: {n_nodes:,} models examined")
             fit = engine.fit(terms)
-            _, sse, n_coefficients = with_neighbours(fit, free, rows)
+            found = downdating.with_neighbours(fit, free, rows)
+            sse = found.sse[:-1].T
+            n_coefficients = found.n_coefficients[:-1, 0]
 
             wins = criteria.value(by, sse, n_coefficients) < to_beat[rows, None]
             is_beaten[rows] |= (wins & _keeps_hierarchy(fit, free)).any(axis=1)
@@ -123,7 +124,7 @@ def rows_changing_best(choice: Fit, by: str, rows: np.ndarray) -> np.ndarray:
             could_win = lower_bound < to_beat[rows, None]
             for i in np.flatnonzero(could_win[:, :-1].any(axis=0)):
                 nodes.append((_toggled(terms, free[i]), free[i + 1 :], rows[could_win[:, i]]))
-    return np.flatnonzero(is_beaten)
+    return examined[is_beaten]
 
 
 def _keeps_hierarchy(fit: Fit, dropped: np.ndarray) -> np.ndarray:

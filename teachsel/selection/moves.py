@@ -1,14 +1,29 @@
 """The moves that a stepwise search can make from one model, and how good each one is."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from teachsel.least_squares.criteria import log_p_value, nested_f
+from teachsel.least_squares.criteria import Criteria, Numbers, log_p_value, nested_f
 from teachsel.least_squares.fit import Fit
 from teachsel.selection.rule import Rule
 
 TIE = 1e-9  # Merits this close are equal, and the terms' names then decide.
+
+
+class FitSummary(NamedTuple):
+    """All that a rule needs to know of one model, or of many."""
+
+    sse: Numbers
+    n_coefficients: Numbers
+
+
+class FTest(NamedTuple):
+    f: np.ndarray
+    p_value: np.ndarray
+    log_p_value: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,8 +35,6 @@ class Moves:
     adds: np.ndarray  # True to add the term, False to drop it
     sse: np.ndarray  # after the move
     n_coefficients: np.ndarray  # after the move
-    f: np.ndarray
-    p_value: np.ndarray
     merit: np.ndarray  # Larger is better, and above 0 is good enough for the rule.
     lacks_rows: bool  # whether a term is missing here because there are too few rows for it
 
@@ -33,10 +46,16 @@ class Moves:
         """How many coefficients each move adds or removes. It is 0 for a redundant term."""
         return np.abs(self.n_coefficients - self.fit.n_coefficients)
 
+    @cached_property
+    def f_test(self) -> FTest:
+        before = FitSummary(self.fit.sse, self.fit.n_coefficients)
+        return f_test(before, FitSummary(self.sse, self.n_coefficients), self.fit.engine.n)
+
     def best(self, among: np.ndarray) -> int:
         """The move with the highest merit, out of those that `among` marks."""
-        tied = np.flatnonzero(among & (self.merit >= self.merit[among].max() - TIE))
-        return int(tied[self.fit.engine.alphabetical[self.terms[tied]].argmin()])
+        (moves,) = among.nonzero()
+        by_name = self.fit.engine.alphabetical[self.terms[moves]]
+        return int(moves[highest(self.merit[moves], by_name)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,22 +93,15 @@ def score_moves(fit: Fit, rule: Rule) -> Moves:
     sse = sse[possible]
     n_coefficients = n_coefficients[possible]
 
-    # The F-test of each move compares the smaller of its two models with the larger.
-    df = np.abs(n_coefficients - fit.n_coefficients)
-    df_residual = engine.n - np.maximum(n_coefficients, fit.n_coefficients)
-    f, p_value = nested_f(np.maximum(sse, fit.sse), np.minimum(sse, fit.sse), df, df_residual)
-
     if fit.sse == 0:
         # An exact fit can't improve. It can only drop a term that it doesn't need.
         merit = np.where(~adds & (sse == 0), np.inf, -np.inf)
     else:
-        if rule.by == "p":
-            merit = _merit_by_p_value(log_p_value(f, df, df_residual, p_value), adds, rule)
-        else:
-            merit = _merit_by_criterion(fit, sse, n_coefficients, rule.by)
+        before = FitSummary(fit.sse, fit.n_coefficients)
+        merit = merits(before, FitSummary(sse, n_coefficients), rule, engine.criteria)
         # These have no F-test: reaching an exact fit, and dropping a redundant term.
-        merit[(sse == 0) | (df == 0)] = np.inf
-    return Moves(fit, terms, adds, sse, n_coefficients, f, p_value, merit, bool(too_large.any()))
+        merit[(sse == 0) | (n_coefficients == fit.n_coefficients)] = np.inf
+    return Moves(fit, terms, adds, sse, n_coefficients, merit, bool(too_large.any()))
 
 
 def movable_terms(fit: Fit, rule: Rule) -> np.ndarray:
@@ -102,22 +114,32 @@ def movable_terms(fit: Fit, rule: Rule) -> np.ndarray:
         movable |= ~in_model & ~lacks_margin
     if rule.may_drop(len(fit.terms)):
         is_margin = in_model @ engine.hierarchy
-        movable |= in_model & ~is_margin & ~engine.mask(rule.keep)
-    return np.flatnonzero(movable)
+        movable |= in_model & ~is_margin
+        movable[list(rule.keep)] = False
+    return movable.nonzero()[0]
 
 
-def _merit_by_p_value(log_p: np.ndarray, adds: np.ndarray, rule: Rule) -> np.ndarray:
-    """How far each p-value is past its threshold. In logs, even tiny p-values differ."""
+def merits(before: FitSummary, after: FitSummary, rule: Rule, criteria: Criteria) -> np.ndarray:
+    """How much each move improves the criterion, or how far its p-value is past the threshold."""
+    if rule.by != "p":
+        return criteria.loss(rule.by, *before) - criteria.loss(rule.by, *after)
+    log_p = f_test(before, after, criteria.n).log_p_value  # In logs, even tiny p-values differ.
     below_enter = np.log(rule.enter) - log_p
     above_remove = log_p - np.log(rule.remove)
-    return np.where(adds, below_enter, above_remove)
+    return np.where(after.n_coefficients > before.n_coefficients, below_enter, above_remove)
 
 
-def _merit_by_criterion(
-    fit: Fit, sse: np.ndarray, n_coefficients: np.ndarray, name: str
-) -> np.ndarray:
-    """How much each move improves the criterion."""
-    criteria = fit.engine.criteria
-    before = criteria.loss(name, fit.sse, fit.n_coefficients)
-    after = criteria.loss(name, sse, n_coefficients)
-    return before - after
+def highest(merit: np.ndarray, by_name: np.ndarray) -> np.ndarray:
+    """The position of the highest merit, or of each row's. The first name wins a tie."""
+    is_tied = merit >= merit.max(axis=-1, keepdims=True) - TIE
+    return np.where(is_tied, by_name, np.inf).argmin(axis=-1)
+
+
+def f_test(before: FitSummary, after: FitSummary, n: int) -> FTest:
+    """Each move's test, which compares the smaller of its two models with the larger."""
+    df = np.abs(after.n_coefficients - before.n_coefficients)
+    df_residual = n - np.maximum(before.n_coefficients, after.n_coefficients)
+    sse_small = np.maximum(before.sse, after.sse)
+    sse_large = np.minimum(before.sse, after.sse)
+    f, p_value = nested_f(sse_small, sse_large, df, df_residual)
+    return FTest(f, p_value, log_p_value(f, df, df_residual, p_value))

@@ -71,7 +71,7 @@ def _evidence(moves: Moves, move: int, rule: Rule, is_made: bool) -> str:
 
 
 def _p_value_against_threshold(moves: Moves, move: int, rule: Rule) -> str:
-    p_value = digits.p_value(moves.p_value[move], prefix=True)
+    p_value = digits.p_value(moves.f_test.p_value[move], prefix=True)
     if not rule.stop:
         return p_value
     verb = "is" if moves.merit[move] > 0 else "is not"

@@ -9,7 +9,7 @@ from tables import CEMENT, MIXED
 
 import teachsel as ts
 from teachsel.design.design import Design
-from teachsel.least_squares.downdating import with_neighbours
+from teachsel.least_squares.downdating import Downdating
 from teachsel.selection import sensitivity as module
 from teachsel.selection.sensitivity import METHODS, sensitivity
 
@@ -101,12 +101,9 @@ def test_downdating(kind, start):
     case = problem(kind, seed=0)
     engine = Design(case.formula, case.data).engine
     rows, terms = np.array([7, 2]), np.array(engine.terms)
-    found = with_neighbours(engine.fit(start), terms, rows)
-    for row, own, sse in zip(rows, found.sse, found.neighbours_sse, strict=True):
+    found = Downdating(engine, rows).with_neighbours(engine.fit(start), terms, np.arange(2))
+    for row, sse in zip(rows, found.sse.T, strict=True):
         refit = engine.on_rows(np.arange(engine.n) != row).fit(start)
-        neighbours = [refit.toggle(term) for term in terms]
-        assert own == approx(refit.sse)
-        assert sse == approx([each.sse for each in neighbours])
-        assert found.neighbours_coefficients.tolist() == [
-            each.n_coefficients for each in neighbours
-        ]
+        models = [*(refit.toggle(term) for term in terms), refit]
+        assert sse == approx([each.sse for each in models])
+        assert found.n_coefficients[:, 0].tolist() == [each.n_coefficients for each in models]
