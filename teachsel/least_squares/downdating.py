@@ -26,7 +26,6 @@ class Downdating:
         self._engine = engine
         self._x = (engine.x[rows] - engine.means[:-1]) / engine.scales[:-1]
         self._y = engine.y[rows] - engine.means[-1]
-        self._first_columns = engine.term_of_column.searchsorted(engine.terms)
         self._has_formula = (engine.widths == 1) & ~engine.full.aliased
 
     def sse_without(self, fit: Fit, rows: np.ndarray) -> np.ndarray:
@@ -44,7 +43,7 @@ class Downdating:
         """
         engine = self._engine
         in_model = engine.mask(fit.terms)[terms]
-        columns = self._first_columns[terms]
+        columns = engine.first_columns[terms]
         has_formula = self._has_formula[terms]
         (drops,) = (has_formula & in_model).nonzero()
         (adds,) = (has_formula & ~in_model).nonzero()

@@ -128,6 +128,11 @@ class LeastSquares:
         return np.argsort(order)
 
     @cached_property
+    def first_columns(self) -> np.ndarray:
+        """The column at which each term starts."""
+        return self.widths.cumsum() - self.widths
+
+    @cached_property
     def term_of_column(self) -> np.ndarray:
         """The term that each column belongs to."""
         return np.repeat(np.arange(len(self.terms)), self.widths)

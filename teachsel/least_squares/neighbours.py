@@ -19,7 +19,7 @@ def score_neighbours(fit: "Fit", terms: np.ndarray) -> tuple[np.ndarray, np.ndar
     """
     engine = fit.engine
     in_model = engine.mask(fit.terms)[terms]
-    first_columns = engine.term_of_column.searchsorted(terms)
+    first_columns = engine.first_columns[terms]
     sse = np.full(len(terms), np.nan)
     n_coefficients = fit.n_coefficients + np.where(in_model, -1, 1) * engine.widths[terms]
 

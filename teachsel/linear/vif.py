@@ -90,7 +90,7 @@ def generalised_vifs(fit: Fit) -> np.ndarray:
 def term_correlations(fit: Fit) -> np.ndarray:
     """Correlations between the fit's terms; NaN for a constant."""
     engine = fit.engine
-    first_columns = engine.r[:, np.searchsorted(engine.term_of_column, list(fit.terms))]
+    first_columns = engine.r[:, engine.first_columns[list(fit.terms)]]
     lengths = np.linalg.norm(first_columns, axis=0)
     unit_columns = first_columns / np.where(lengths > ROUND_OFF, lengths, np.nan)
     correlations = unit_columns.T @ unit_columns

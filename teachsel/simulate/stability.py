@@ -17,10 +17,11 @@ from teachsel.least_squares.fit import Terms
 from teachsel.progress import counted
 from teachsel.selection.rule import Rule
 from teachsel.selection.step_options import set_up
-from teachsel.selection.stepwise import final, walk
+from teachsel.selection.stepwise import final
 from teachsel.shrinkage.ranking import STANDARD_ERRORS
-from teachsel.simulate import draws, stacked_stepwise
+from teachsel.simulate import draws, sweep
 from teachsel.simulate.experiment import Experiment, batches, in_batches
+from teachsel.simulate.stacked_stepwise import StackedSearch
 
 
 def stability(
@@ -79,8 +80,7 @@ def bootstrap(design: Design, by: str, direction: str, seed: int, repeats: int) 
             'column. Offer fewer terms, or use direction="forward".'
         )
     table = np.ascontiguousarray(np.column_stack([engine.x, engine.y]))
-    redundant = _dropped_first(design.engine, rule) if direction == "backward" else []
-    needed = [term for term in engine.terms if term not in redundant]
+    search = StackedSearch(engine, rule, design.engine.full)
 
     def resample(samples: range) -> np.ndarray:
         """Samples x rows x columns. A row that is drawn twice has the same noise both times."""
@@ -94,8 +94,8 @@ def bootstrap(design: Design, by: str, direction: str, seed: int, repeats: int) 
         """The terms chosen from each sample in which the search can start: samples x terms."""
         # The correlations take far less room than the rows, so many more are searched at once.
         parts = map(resample, batches(samples, table.size))
-        correlations = np.concatenate([stacked_stepwise.correlations_of(part) for part in parts])
-        chosen, done = stacked_stepwise.search(correlations, engine, rule, needed)
+        correlations = np.concatenate([sweep.correlations_of(part) for part in parts])
+        chosen, done = search.run(correlations)
         for unclear in counted(np.flatnonzero(~done), "samples"):
             (sample,) = resample(samples[unclear : unclear + 1])
             terms = _search_one(sample, engine, rule)
@@ -132,16 +132,6 @@ def _with_noise_term(engine: LeastSquares) -> LeastSquares:
         margins=[*engine.margins, frozenset()],
         names=[*engine.names, name],
     )
-
-
-def _dropped_first(engine: LeastSquares, rule: Rule) -> list[int]:
-    """The redundant terms, which a backward search drops at once, and so in every sample."""
-    dropped = []
-    for step in walk(engine.full, rule):
-        if step.chosen is None or step.moves.df[step.chosen] > 0:
-            break
-        dropped.append(int(step.moves.terms[step.chosen]))
-    return dropped
 
 
 def _search_one(sample: np.ndarray, engine: LeastSquares, rule: Rule) -> Terms | None:

@@ -1,140 +1,143 @@
-"""A stepwise search on many samples at once, with the sweep operator.
+"""A stepwise search on many samples of one table at once, with the sweep operator.
 
-Sweeping a column of the cross-products of [X y] adds it to the model, or drops it again. The
-corner of the matrix is always the model's SSE. This search takes only the clear cases. It leaves
-a sample with nearly dependent columns, a tie or a cycle to the ordinary search.
+This search takes only the clear cases. It leaves a sample to the ordinary search if round-off could
+change a move, or if the search goes round in a cycle.
 """
 
 import numpy as np
 
-from teachsel.least_squares.criteria import Criteria, log_p_value, nested_f
+from teachsel.least_squares.criteria import Criteria
 from teachsel.least_squares.engine import LeastSquares
+from teachsel.least_squares.fit import Fit
+from teachsel.selection.moves import TIE, FitSummary, highest, merits
 from teachsel.selection.rule import Rule
-from teachsel.simulate import stacked
+from teachsel.selection.stepwise import walk
+from teachsel.simulate import sweep
 
-# Cross-products lose about as many digits as the smallest eigenvalue has leading zeros.
+# Correlations lose about as many digits as the smallest eigenvalue has leading zeros.
 _SMALLEST_EIGENVALUE = 1e-6
-# A column that varies by less than this share of its values may vary only by round-off.
-_SMALLEST_SPREAD = 1e-6
-# Scores closer than this may be a tie, or be in the wrong order from round-off.
-_CLOSE = 1e-8
+_ROUND_OFF = 1e-14  # of a merit, for each row, if that eigenvalue is 1
 # A search that has not stopped after this many moves for each term is probably in a cycle.
 _MOST_MOVES_A_TERM = 3
 
 
-def search(
-    correlations: np.ndarray, engine: LeastSquares, rule: Rule, needed: list[int]
-) -> tuple[np.ndarray, np.ndarray]:
-    """Which terms each sample chooses (samples x terms), and which samples were clear cases.
+class StackedSearch:
+    """`engine` describes the terms. Every sample has the dependencies of the table's `full` fit."""
 
-    `correlations` are each sample's, of [X y], and `engine` describes the terms. A backward
-    search starts from the `needed` terms, since the others are redundant.
-    """
-    chosen = np.zeros((len(correlations), len(engine.terms)), dtype=bool)
-    clear = np.zeros(len(correlations), dtype=bool)
-    # A redundant column is made independent of all the others. It then takes no part.
-    redundant = engine.columns([term for term in engine.terms if term not in needed])
-    correlations[:, redundant, :] = 0
-    correlations[:, :, redundant] = 0
-    correlations[:, redundant, redundant] = 1
-    active = np.flatnonzero(np.linalg.eigvalsh(correlations)[:, 0] > _SMALLEST_EIGENVALUE)
-    swept = correlations[active]
-    inverse = np.linalg.inv(swept)
-    full_sse = 1 / inverse[:, -1:, -1]
-    full_variance = full_sse / (engine.n - 1 - engine.widths[needed].sum())
-    if rule.direction == "backward":
-        # Sweeping every column gives minus the inverse. Then y is swept back out.
-        swept = -inverse
-        _sweep(swept, np.full(len(swept), -1))
-        chosen[active] = engine.mask(needed)
+    def __init__(self, engine: LeastSquares, rule: Rule, full: Fit) -> None:
+        self._engine = engine
+        self._rule = rule
+        self._is_backward = rule.direction == "backward"
+        self._is_spare = engine.mask(_spare_terms(full, rule))
+        equations = [engine.mask(engine.term_of_column[each.columns]) for each in full.dependencies]
+        self._equations = np.reshape(equations, (-1, len(engine.terms))).astype(float)
 
-    for _ in range(_MOST_MOVES_A_TERM * len(engine.terms)):
-        criteria = Criteria(engine.n, 1.0, full_variance)
-        merit = _merits(swept, chosen[active], engine, rule, criteria)
-        best = merit.max(axis=1, keepdims=True)
-        n_near_best = (merit > best - _CLOSE).sum(axis=1)
-        moves = (best[:, 0] > _CLOSE) & (n_near_best == 1)
-        clear[active[best[:, 0] < -_CLOSE]] = True
-        if not moves.any():
-            break
-        active = active[moves]
-        swept = swept[moves]
-        full_variance = full_variance[moves]
-        terms = merit[moves].argmax(axis=1)
-        _toggle(swept, terms, engine)
-        chosen[active, terms] ^= True
-    return chosen, clear
+    def run(self, correlations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Which terms each sample chooses (samples x terms), and which samples were clear cases."""
+        engine = self._engine
+        chosen = np.zeros((len(correlations), len(engine.terms)), dtype=bool)
+        clear = np.zeros(len(correlations), dtype=bool)
+        independent = self._without_spare_terms(correlations)
+        smallest = np.linalg.eigvalsh(independent)[:, 0]  # eigenvalue, or any lower pivot later
+        active = np.flatnonzero(smallest > _SMALLEST_EIGENVALUE)
 
+        inverse = np.linalg.inv(independent[active])
+        full_df_residual = engine.n - 1 - engine.widths[~self._is_spare].sum()
+        full_variance = 1 / inverse[:, -1:, -1] / full_df_residual
+        if self._is_backward:
+            # Sweeping every column gives minus the inverse. Then y is swept back out.
+            swept = -inverse
+            sweep.sweep(swept, np.full(len(swept), -1))
+            chosen[active] = ~self._is_spare
+        else:
+            swept = correlations[active]
 
-def correlations_of(samples: np.ndarray) -> np.ndarray:
-    """From samples x rows x columns. A constant column gets zeros, and so an eigenvalue of 0."""
-    with np.errstate(over="ignore", invalid="ignore"):
-        products = stacked.cross_products(samples)
-    products[~np.isfinite(products)] = 0  # values that are too large to square count as constant
-    lengths = np.sqrt(products.diagonal(axis1=1, axis2=2))
-    varies = lengths > _SMALLEST_SPREAD * np.abs(samples[:, 0]) * np.sqrt(samples.shape[1])
-    lengths = np.where(varies, lengths, np.inf)
-    return products / lengths[:, :, None] / lengths[:, None, :]
+        for _ in range(_MOST_MOVES_A_TERM * len(engine.terms)):
+            is_movable = self._movable(chosen[active])
+            pivots = np.abs(sweep.first_pivots(swept, engine))
+            smallest_pivot = pivots.min(axis=1, where=is_movable, initial=1)
+            smallest[active] = np.minimum(smallest[active], smallest_pivot)
+            is_movable &= pivots > _SMALLEST_EIGENVALUE
 
+            criteria = Criteria(engine.n, 1.0, full_variance)
+            merit = self._merits(swept, chosen[active], is_movable, criteria)
+            is_clear = _is_clear(merit, smallest[active], engine.n)
+            is_good_enough = merit.max(axis=1) > 0
+            clear[active[is_clear & ~is_good_enough]] = True
+            goes_on = is_clear & is_good_enough
+            if not goes_on.any():
+                break
+            active = active[goes_on]
+            swept = swept[goes_on]
+            full_variance = full_variance[goes_on]
+            terms = highest(merit[goes_on], engine.alphabetical)
+            sweep.toggle(swept, terms, engine)
+            chosen[active, terms] ^= True
+        return chosen, clear
 
-def _merits(
-    swept: np.ndarray, inside: np.ndarray, engine: LeastSquares, rule: Rule, criteria: Criteria
-) -> np.ndarray:
-    """How good it is to add or drop each term. Above 0 the move passes the rule."""
-    sse = swept[:, -1:, -1]
-    new_sse = sse - _falls_in_sse(swept, engine)
-    n_coefficients = 1 + (inside @ engine.widths)[:, None]
-    new_n_coefficients = n_coefficients + np.where(inside, -engine.widths, engine.widths)
-    if rule.by == "p":
-        df_residual = engine.n - np.maximum(n_coefficients, new_n_coefficients)
-        f, p_value = nested_f(
-            np.maximum(sse, new_sse), np.minimum(sse, new_sse), engine.widths, df_residual
+    def _without_spare_terms(self, correlations: np.ndarray) -> np.ndarray:
+        """A spare column is made independent of all the others. It then takes no part."""
+        spare = self._engine.columns(np.flatnonzero(self._is_spare))
+        independent = correlations.copy()
+        independent[:, spare, :] = 0
+        independent[:, :, spare] = 0
+        independent[:, spare, spare] = 1
+        return independent
+
+    def _movable(self, inside: np.ndarray) -> np.ndarray:
+        """Marks the terms that may enter or leave each sample's model."""
+        hierarchy = self._engine.hierarchy.astype(float)  # NumPy multiplies floats much faster.
+        is_margin = inside @ hierarchy > 0
+        can_drop = inside & ~is_margin & (self._rule.direction != "forward")
+        if self._is_backward:
+            return can_drop
+        lacks_margin = ~inside @ hierarchy.T > 0
+        # The last term of an equation is redundant beside the others.
+        lacks_one_term = ~inside @ self._equations.T == 1
+        is_redundant = lacks_one_term @ self._equations > 0
+        return can_drop | (~inside & ~lacks_margin & ~is_redundant)
+
+    def _merits(
+        self, swept: np.ndarray, inside: np.ndarray, is_movable: np.ndarray, criteria: Criteria
+    ) -> np.ndarray:
+        """How good it is to add or drop each term. Above 0 the move passes the rule."""
+        widths = self._engine.widths
+        before = FitSummary(swept[:, -1:, -1], 1 + (inside @ widths)[:, None])
+        after = FitSummary(
+            before.sse - sweep.falls_in_sse(swept, self._engine, is_movable),
+            before.n_coefficients + np.where(inside, -widths, widths),
         )
-        log_p = log_p_value(f, engine.widths, df_residual, p_value)
-        merit = np.where(inside, log_p - np.log(rule.remove), np.log(rule.enter) - log_p)
-    else:
-        loss = criteria.loss(rule.by, sse, n_coefficients)
-        merit = loss - criteria.loss(rule.by, new_sse, new_n_coefficients)
-
-    # Hierarchy: a:b enters only after a and b, and they stay while it does.
-    can_add = ~inside & ~(~inside @ engine.hierarchy.T) & (rule.direction != "backward")
-    can_drop = inside & ~(inside @ engine.hierarchy) & (rule.direction != "forward")
-    if rule.by == "p":  # A weak term leaves before another one enters.
-        can_add &= ~(can_drop & (merit > 0)).any(axis=1, keepdims=True)
-    return np.where(can_add | can_drop, merit, -np.inf)
+        merit = np.where(is_movable, merits(before, after, self._rule, criteria), -np.inf)
+        if self._rule.by == "p":  # A weak term leaves before another one enters.
+            has_weak_term = (inside & (merit > 0)).any(axis=1, keepdims=True)
+            merit[has_weak_term & ~inside] = -np.inf
+        return merit
 
 
-def _falls_in_sse(swept: np.ndarray, engine: LeastSquares) -> np.ndarray:
-    """The fall in SSE if each term were swept. It is negative for a term in the model."""
-    falls = np.empty((len(swept), len(engine.terms)))
-    single = engine.widths == 1
-    columns = engine.columns(np.flatnonzero(single))
-    falls[:, single] = swept[:, columns, -1] ** 2 / swept[:, columns, columns]
-    for term in np.flatnonzero(~single):
-        columns = engine.columns([int(term)])
-        with_y = swept[:, columns, -1:]
-        block = swept[:, columns][:, :, columns]
-        falls[:, term] = (with_y.mT @ np.linalg.solve(block, with_y))[:, 0, 0]
-    return falls
+def _is_clear(merit: np.ndarray, eigenvalue: np.ndarray, n: int) -> np.ndarray:
+    """Whether each sample's best merit is clearly not 0, and each rival is tied or well below."""
+    round_off = _ROUND_OFF * n / np.maximum(eigenvalue, _SMALLEST_EIGENVALUE)[:, None]
+    best = merit.max(axis=1, keepdims=True)
+    may_be_tied = (merit < best - TIE) & (merit > best - TIE - round_off)
+    is_doubtful = may_be_tied | (np.abs(best) < round_off)
+    return (eigenvalue > _SMALLEST_EIGENVALUE) & ~is_doubtful.any(axis=1)
 
 
-def _toggle(swept: np.ndarray, terms: np.ndarray, engine: LeastSquares) -> None:
-    """Add or drop one term in each sample, a column at a time."""
-    first_columns = np.array([group[0] for group in engine.groups])[terms]
-    widths = engine.widths[terms]
-    for offset in range(widths.max()):
-        unfinished = widths > offset
-        part = swept[unfinished]
-        _sweep(part, first_columns[unfinished] + offset)
-        swept[unfinished] = part
+def _spare_terms(full: Fit, rule: Rule) -> list[int]:
+    """Terms that the others determine exactly. Without them, the columns may be independent."""
+    engine = full.engine
+    if rule.direction == "backward":
+        return _dropped_first(full, rule)
+    if (engine.widths[full.aliased] > 1).any():
+        return []  # Only a part of such a term may be redundant. That needs the ordinary search.
+    return [engine.term_of_column[dependency.column] for dependency in full.dependencies]
 
 
-def _sweep(swept: np.ndarray, columns: np.ndarray) -> None:
-    """Sweep one column in each sample. A column that is in the model has a negative pivot."""
-    each_sample = np.arange(len(swept))
-    row = swept[each_sample, columns]
-    pivot = row[each_sample, columns][:, None]
-    swept -= row[:, :, None] * (row / pivot)[:, None, :]
-    swept[each_sample, columns, :] = row / np.abs(pivot)
-    swept[each_sample, :, columns] = row / np.abs(pivot)
-    swept[each_sample, columns, columns] = -1 / pivot[:, 0]
+def _dropped_first(full: Fit, rule: Rule) -> list[int]:
+    """The redundant terms, which a backward search drops at once, and so in every sample."""
+    dropped = []
+    for step in walk(full, rule):
+        if step.chosen is None or step.moves.df[step.chosen] > 0:
+            break
+        dropped.append(int(step.moves.terms[step.chosen]))
+    return dropped

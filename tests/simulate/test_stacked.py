@@ -10,7 +10,11 @@ from pytest import approx
 from scipy import stats
 
 import teachsel as ts
-from teachsel.simulate import draws, experiment
+from teachsel.design.design import Design
+from teachsel.selection.rule import Rule
+from teachsel.selection.stepwise import final
+from teachsel.simulate import draws, experiment, sweep
+from teachsel.simulate.stacked_stepwise import StackedSearch
 
 simulate = ts.simulate
 
@@ -190,10 +194,20 @@ def awkward_table():
         ("mpg ~ C(cylinders) + weight * origin + acceleration", ts.load("auto")[::5]),
         ("y ~ a * b + g + c", awkward_table()),
         ("y ~ a + b + total", awkward_table()),
+        ("y ~ a + b + total + tiny + I(a - b)", awkward_table()),
+        ("y ~ a + b + c + I(a + 1e-7 * (b + c))", awkward_table()),
         ("y ~ a + far + tiny", awkward_table()),
         ("y ~ a + huge", awkward_table()),
     ],
-    ids=["factors", "rare level", "dependency", "sizes", "overflow"],
+    ids=[
+        "factors",
+        "rare level",
+        "dependency",
+        "overlapping dependencies",
+        "tiny weights",
+        "sizes",
+        "overflow",
+    ],
 )
 def test_stability(formula, data, by, direction):
     result = simulate.stability(formula, data, by, direction, seed=8, repeats=4)
@@ -204,3 +218,17 @@ def test_stability(formula, data, by, direction):
         sample = data.assign(noise=noise).iloc[rows]
         model = ts.stepwise(f"{formula} + noise", sample, direction, by).model
         assert set(compress(names, chosen)) == set(model.terms)
+
+
+@pytest.mark.parametrize("direction", ["backward", "forward", "both"])
+def test_exact_dependencies_need_no_separate_searches(direction):
+    """teams has RD = R − RA and OPS = OBP + SLG, so its searches meet ties."""
+    engine = Design("W ~ .", ts.load("teams")).engine
+    rule = Rule(direction, "aic")
+    rows = draws.bootstrap_rows(0, range(20), engine.n)
+    correlations = sweep.correlations_of(np.column_stack([engine.x, engine.y])[rows])
+    chosen, clear = StackedSearch(engine, rule, engine.full).run(correlations)
+    assert clear.all()
+    for terms, sample in zip(chosen, map(engine.on_rows, rows), strict=True):
+        first = sample.full if direction == "backward" else sample.fit(())
+        assert tuple(np.flatnonzero(terms)) == final(first, rule).terms
