@@ -61,7 +61,7 @@ def _fit(numbers: np.ndarray, correlation: float) -> np.ndarray:
     x = numbers[:, :, 1:] @ mixing
     true_mean = x[:, :, 0] + x[:, :, 1]
     y = true_mean + error
-    intercepts, slopes = stacked.regress(x[:, 1:], y[:, 1:])
+    intercepts, slopes = stacked.regress(x, y, used=np.arange(x.shape[1]) > 0)
     prediction = stacked.predict(x[:, :1], intercepts, slopes)
     return np.column_stack([slopes, prediction - true_mean[:, :1]])
 

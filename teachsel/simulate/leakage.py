@@ -62,7 +62,7 @@ def leakage(
         cross_validated = [((y - predictions) ** 2).mean(axis=1) for predictions in (first, inside)]
         return np.column_stack([*cross_validated, fresh])
 
-    mspe = in_batches(run, repeats, sample_size=n * (1 + predictors))
+    mspe = in_batches(run, repeats, sample_size=n * max(1 + predictors, N_FOLDS * keep))
     return Leakage(np.concatenate(mspe), examples[0])
 
 
@@ -74,24 +74,19 @@ def _judge(x: np.ndarray, y: np.ndarray, keep: int) -> tuple[np.ndarray, np.ndar
     every_row = np.ones(n, dtype=bool)
     r2 = stacked.r2_alone(x, y, np.vstack([training, every_row]))
     strongest = np.argpartition(r2, -keep, axis=2)[:, :, -keep:]
-    selected_first = stacked.take_columns(x, strongest[:, -1])
+    # Each sample has a model for each fold, and a last one for all the rows.
+    selected = stacked.take_columns(x, strongest)
+    selected_first = selected[:, -1:]
 
-    first = np.empty(y.shape)
-    inside = np.empty(y.shape)
-    for fold, train in enumerate(training):
-        selected_inside = stacked.take_columns(x, strongest[:, fold])
-        first[:, ~train] = _predict_held_out(selected_first, y, train)
-        inside[:, ~train] = _predict_held_out(selected_inside, y, train)
+    def held_out_predictions(columns: np.ndarray) -> np.ndarray:
+        intercepts, slopes = stacked.regress(columns, y[:, None], training)
+        by_fold = stacked.predict(columns, intercepts, slopes)
+        return by_fold[:, fold_of_row, np.arange(n)]
 
     # In new rows, y and the predictors are independent with variance 1, so their parts add up.
-    intercepts, slopes = stacked.regress(selected_first, y)
+    intercepts, slopes = stacked.regress(selected[:, -1], y, every_row)
     fresh = 1 + intercepts**2 + (slopes**2).sum(axis=1)
-    return first, inside, fresh
-
-
-def _predict_held_out(x: np.ndarray, y: np.ndarray, train: np.ndarray) -> np.ndarray:
-    intercepts, slopes = stacked.regress(x[:, train], y[:, train])
-    return stacked.predict(x[:, ~train], intercepts, slopes)
+    return held_out_predictions(selected_first), held_out_predictions(selected[:, :-1]), fresh
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -80,9 +80,10 @@ def bootstrap(design: Design, by: str, direction: str, seed: int, repeats: int) 
             'column. Offer fewer terms, or use direction="forward".'
         )
     table = np.ascontiguousarray(np.column_stack([engine.x, engine.y]))
+    centred = table - engine.means
     search = StackedSearch(engine, rule, design.engine.full)
 
-    def resample(samples: range) -> np.ndarray:
+    def resample(table: np.ndarray, samples: range) -> np.ndarray:
         """Samples x rows x columns. A row that is drawn twice has the same noise both times."""
         rows = draws.bootstrap_rows(seed, samples, engine.n)
         noise = draws.normal_column(seed, samples, engine.n)
@@ -93,11 +94,11 @@ def bootstrap(design: Design, by: str, direction: str, seed: int, repeats: int) 
     def run(samples: range) -> np.ndarray:
         """The terms chosen from each sample in which the search can start: samples x terms."""
         # The correlations take far less room than the rows, so many more are searched at once.
-        parts = map(resample, batches(samples, table.size))
+        parts = (resample(centred, part) for part in batches(samples, table.size))
         correlations = np.concatenate([sweep.correlations_of(part) for part in parts])
         chosen, done = search.run(correlations)
         for unclear in counted(np.flatnonzero(~done), "samples"):
-            (sample,) = resample(samples[unclear : unclear + 1])
+            (sample,) = resample(table, samples[unclear : unclear + 1])
             terms = _search_one(sample, engine, rule)
             if terms is not None:
                 chosen[unclear] = engine.mask(terms)

@@ -1,7 +1,7 @@
 """Least squares on many samples at once. The first axis of every array is the sample.
 
 These functions work from cross-products, which is quicker than a QR factorisation. That is
-accurate because simulated columns are far from dependent.
+accurate because simulated columns are far from dependent, and their means are near 0.
 """
 
 import numpy as np
@@ -9,30 +9,42 @@ import numpy as np
 from teachsel.least_squares.criteria import Criteria
 
 
-def centred(columns: np.ndarray) -> np.ndarray:
-    """Each column less its mean, which takes the place of an intercept: samples x n x columns."""
+def means(columns: np.ndarray) -> np.ndarray:
+    """From samples x n x columns to samples x 1 x columns."""
     n = columns.shape[1]
-    means = np.full((1, n), 1 / n) @ columns  # much quicker than .mean() along a middle axis
-    return columns - means
+    return np.full((1, n), 1 / n) @ columns  # much quicker than .mean() along a middle axis
+
+
+def centred(columns: np.ndarray) -> np.ndarray:
+    """Each column less its mean, which takes the place of an intercept."""
+    return columns - means(columns)
 
 
 def cross_products(columns: np.ndarray) -> np.ndarray:
-    """X'X for each sample, after centring."""
-    deviations = centred(columns)
-    return deviations.mT @ deviations
+    """X'X for each sample, as if its columns were centred."""
+    centre = means(columns)
+    return columns.mT @ columns - columns.shape[1] * centre.mT * centre
 
 
-def regress(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each sample's intercept and slopes. x is samples x n x predictors, and y is samples x n."""
-    deviations = centred(x)
-    slopes = np.linalg.solve(deviations.mT @ deviations, deviations.mT @ y[:, :, None])
-    intercepts = (y[:, :, None] - x @ slopes).mean(axis=(1, 2))
-    return intercepts, slopes[:, :, 0]
+def regress(x: np.ndarray, y: np.ndarray, used: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each sample's intercept and slopes, from its `used` rows.
+
+    x is samples x n x predictors. y and `used` are samples x n. There may be more axes in front.
+    """
+    weights = used[..., None, :] / used.sum(axis=-1)[..., None, None]  # 1 / n, or 0
+    y = y[..., None]
+    x_mean = weights @ x
+    y_mean = weights @ y
+    weighted = weights * x.mT
+    covariances = weighted @ x - x_mean.mT * x_mean
+    slopes = np.linalg.solve(covariances, weighted @ y - x_mean.mT * y_mean)
+    intercepts = y_mean - x_mean @ slopes
+    return intercepts[..., 0, 0], slopes[..., 0]
 
 
 def predict(x: np.ndarray, intercepts: np.ndarray, slopes: np.ndarray) -> np.ndarray:
     """Each sample's predictions for its own rows of x."""
-    return intercepts[:, None] + (x @ slopes[:, :, None])[:, :, 0]
+    return intercepts[..., None] + (x @ slopes[..., None])[..., 0]
 
 
 def r2_alone(x: np.ndarray, y: np.ndarray, row_sets: np.ndarray) -> np.ndarray:
@@ -51,8 +63,8 @@ def r2_alone(x: np.ndarray, y: np.ndarray, row_sets: np.ndarray) -> np.ndarray:
 
 
 def take_columns(x: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """Different columns from each sample. `columns` is samples x how many."""
-    each_sample = np.arange(len(x))[:, None]
+    """Each sample's own columns. `columns` is samples x how many, or x sets x how many."""
+    each_sample, *_ = np.indices(columns.shape, sparse=True)
     return x[each_sample, :, columns].mT
 
 

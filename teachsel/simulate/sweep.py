@@ -10,16 +10,19 @@ import numpy as np
 from teachsel.least_squares.engine import LeastSquares
 from teachsel.simulate import stacked
 
-# A column that varies by less than this share of its values may vary only by round-off.
-_SMALLEST_SPREAD = 1e-6
+# The cross-products of a column lose digits if it varies by less than this share of its values.
+_SMALLEST_SPREAD = 0.05
 
 
 def correlations_of(samples: np.ndarray) -> np.ndarray:
-    """From samples x rows x columns. A constant column gets zeros, and so an eigenvalue of 0."""
+    """From samples x rows x columns, of a table whose columns were centred.
+
+    A column that is nearly constant in a sample gets zeros, and so an eigenvalue of 0.
+    """
     with np.errstate(over="ignore", invalid="ignore"):
         products = stacked.cross_products(samples)
     products[~np.isfinite(products)] = 0  # values that are too large to square count as constant
-    lengths = np.sqrt(products.diagonal(axis1=1, axis2=2))
+    lengths = np.sqrt(np.abs(products.diagonal(axis1=1, axis2=2)))
     varies = lengths > _SMALLEST_SPREAD * np.abs(samples[:, 0]) * np.sqrt(samples.shape[1])
     lengths = np.where(varies, lengths, np.inf)
     return products / lengths[:, :, None] / lengths[:, None, :]

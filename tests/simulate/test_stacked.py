@@ -226,7 +226,8 @@ def test_exact_dependencies_need_no_separate_searches(direction):
     engine = Design("W ~ .", ts.load("teams")).engine
     rule = Rule(direction, "aic")
     rows = draws.bootstrap_rows(0, range(20), engine.n)
-    correlations = sweep.correlations_of(np.column_stack([engine.x, engine.y])[rows])
+    centred = np.column_stack([engine.x, engine.y]) - engine.means
+    correlations = sweep.correlations_of(centred[rows])
     chosen, clear = StackedSearch(engine, rule, engine.full).run(correlations)
     assert clear.all()
     for terms, sample in zip(chosen, map(engine.on_rows, rows), strict=True):
