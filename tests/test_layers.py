@@ -8,7 +8,7 @@ import teachsel
 
 PACKAGE = Path(teachsel.__file__).parent
 LAYERS = [
-    {"errors", "paths", "digits", "progress", "options", "threads"},
+    {"errors", "paths", "digits", "progress", "options", "threads", "right_to_left"},
     {"data"},
     {"least_squares"},
     {"design"},

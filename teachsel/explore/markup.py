@@ -7,6 +7,7 @@ from html import escape
 from pathlib import Path
 
 from teachsel.plots import style
+from teachsel.right_to_left import isolated
 
 _COLORS = {
     "ink": style.INK,
@@ -30,7 +31,7 @@ class Tile:
 
 
 def text(words: str, classes: str = "", tag: str = "div") -> str:
-    return f'<{tag} class="{classes}">{escape(words)}</{tag}>'
+    return f'<{tag} class="{classes}">{_shown(words)}</{tag}>'
 
 
 def group(pieces: Iterable[str], classes: str = "", css: str = "") -> str:
@@ -50,7 +51,7 @@ def image(png: str, width: int, alt: str) -> str:
 
 def headline(sentence: str, tiles: Sequence[Tile] = (), problem: bool = False) -> str:
     classes = "ts-sentence ts-problem" if problem else "ts-sentence"
-    spoken = f'<div class="{classes}" role="status">{escape(sentence)}</div>'
+    spoken = f'<div class="{classes}" role="status">{_shown(sentence)}</div>'
     board = [group(map(_tile, tiles), "ts-tiles")] if tiles else []
     return group([spoken, *board], "ts-headline")
 
@@ -101,10 +102,14 @@ def _rules(file: str) -> str:
     return rules.replace("/* palette */", palette)
 
 
+def _shown(words: str) -> str:
+    return isolated(escape(words))
+
+
 def _tile(tile: Tile) -> str:
     lines = [text(tile.label, tag="span"), text(tile.value, tag="b"), text(tile.note, tag="small")]
     return group([" ".join(lines)], f"ts-tile ts-{tile.tone}")
 
 
 def _table_row(cells: Sequence[str], tag: str) -> str:
-    return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
+    return f"<tr>{''.join(f'<{tag}>{_shown(cell)}</{tag}>' for cell in cells)}</tr>"

@@ -9,6 +9,7 @@ import pandas as pd
 
 from teachsel import digits
 from teachsel.least_squares.criteria import LABELS
+from teachsel.right_to_left import isolated
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -32,7 +33,7 @@ class Result:
         with pd.option_context("display.max_colwidth", None):
             body = "" if table.empty else _written(table).to_html(border=0)
         # The classes keep MathJax away from dollar signs in users' names.
-        return (
+        return isolated(
             f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{escape(title)}</b></p>{body}'
             f"<p>{'<br>'.join(map(escape, lines))}</p></div>"
         )

@@ -15,6 +15,7 @@ from teachsel.plots.area import Area
 from teachsel.plots.marks import Boxes, Dots, Label, Line, LineStyle, Mark, Marker, Polygon
 from teachsel.plots.names import PIXELS_PER_POINT, line_height
 from teachsel.plots.style import FAINT, INK, TEXT_SIZE
+from teachsel.right_to_left import isolated
 
 _DASHES = {"--": (3.7, 1.6), ":": (1, 1.65)}  # ink and gap, in line widths, as in matplotlib
 _ANCHORS = {"left": "start", "center": "middle", "right": "end"}
@@ -87,7 +88,8 @@ def text(
     elements = []
     for row, part in enumerate(words.splitlines()):
         baseline = top + (row + _BASELINE) * spacing
-        elements.append(f'<text x="{x:.1f}" y="{baseline:.1f}" {look}>{escape(part)}</text>')
+        shown = isolated(escape(part), "tspan")
+        elements.append(f'<text x="{x:.1f}" y="{baseline:.1f}" {look}>{shown}</text>')
     return "".join(elements)
 
 

@@ -85,3 +85,16 @@ def test_each_fits_a_laptop_and_describes_its_picture(page):
         if call in DEFAULTS:
             assert explorer.bounding_box()["height"] < LAPTOP[1] - PAGE_CHROME, call
         assert explorer.get_by_role("img").get_attribute("aria-label"), call
+
+
+def test_right_to_left_names_leave_an_equation_in_order(lab):
+    names = {"x1": "גיל", "x2": "ותק בעבודה", "x3": "العمر", "x4": 'ש"ח'}
+    page = lab.open([SETUP, f'ts.explore.vif("y ~ .", cement.rename(columns={names}))'])
+    equation = page.locator(".ts-explorer").get_by_text("Auxiliary regression")
+    expect(equation).to_be_visible()
+    lefts = [
+        equation.get_by_text(names[x], exact=True).bounding_box()["x"]
+        for x in ("x4", "x1", "x2", "x3")
+    ]
+    assert lefts == sorted(lefts)
+    lab.close(page)
