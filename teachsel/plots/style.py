@@ -9,6 +9,7 @@ FAINT = "#5b6472"  # secondary text
 OTHER = "#b4bbc6"  # other candidates, and context
 GRID = "#e6e9ee"
 MODEL = "#0a68b4"  # the model in hand, and the rows that it was trained on
+MODEL_MEDIUM = "#6aa6d8"  # for thin lines and bars, which MODEL_LIGHT leaves too faint
 MODEL_LIGHT = "#b9d7f0"
 HELD_OUT = "#d97700"  # rows that the model has not seen
 GOOD = "#007f5c"  # better, best or true

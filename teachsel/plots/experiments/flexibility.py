@@ -10,7 +10,7 @@ from teachsel.plots.marks import HALF_BAR, Boxes, Dots, Line, Marks
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
 from teachsel.plots.scales import Scale
-from teachsel.plots.style import BAD, GOOD, HELD_OUT, INK, MODEL, MODEL_LIGHT, OTHER
+from teachsel.plots.style import BAD, GOOD, HELD_OUT, INK, MODEL, MODEL_LIGHT, MODEL_MEDIUM, OTHER
 
 if TYPE_CHECKING:
     from teachsel.simulate.flexibility import Flexibility
@@ -19,7 +19,11 @@ HEIGHT = 380
 
 _X = Scale("x", (-0.03, 1.03), ticks=(0, 0.5, 1))
 _TRUTH = Key("True curve", GOOD, line="--")
-_PARTS = {"noise": ("Noise", OTHER), "bias2": ("Bias²", BAD), "variance": ("Variance", MODEL_LIGHT)}
+_PARTS = {
+    "noise": ("Noise", OTHER),
+    "bias2": ("Bias²", BAD),
+    "variance": ("Variance", MODEL_MEDIUM),
+}
 _HEADROOM = 1.3  # the error axis reaches this many times the error of degree 0
 _ARROW = ((0, -1), (0, 1), (-0.5, 0.3), (0, 1), (0.5, 0.3), (0, 1))
 _ARROW_HEIGHT = 0.96  # of the error axis: where an error that is past its top is marked
@@ -77,13 +81,13 @@ def _fit(result: "Flexibility") -> Panel:
 def _fits(result: "Flexibility") -> Panel:
     def draw(area: Area) -> Marks:
         x = result.curve_x
-        yield marks.curves(x, result.curves, MODEL, alpha=0.35, width=0.8)
+        yield marks.curves(x, result.curves, MODEL, alpha=0.6, width=0.8)
         yield marks.between(x, result.average_curve, result.true_curve, BAD, alpha=0.5)
         yield Line(x, result.average_curve, INK)
         yield Line(x, result.true_curve, GOOD, style="--")
 
     legend = (
-        Key("Fitted curves", MODEL_LIGHT, line="-"),
+        Key("Fitted curves", MODEL_MEDIUM, line="-"),
         Key("Average fit", INK, line="-"),
         _TRUTH,
         Key("Bias", BAD, "s"),
