@@ -18,11 +18,14 @@ JupyterLab = runpy.run_path(str(_HERE.parent / "tests" / "support" / "lab_page.p
 PICTURE = ".ts-picture, .jupyter-widgets img"
 _SALARIES = '"log(salary) ~ .", ts.load("salaries")'
 _TEAMS = '"W ~ .", ts.load("teams")'
-_ON_DATA = ("criteria", "stepwise", "subsets", "folds", "vif")
+_ON_DATA = ("criteria", "stepwise", "subsets", "folds", "vif", "stability")
 CALLS = {
     **{f"`{name}`": f"{name}()" for name in ts.explore.__all__},
-    **{f"`{name}`, salaries": f"{name}({_SALARIES})" for name in (*_ON_DATA, "stability")},
+    **{f"`{name}`, salaries": f"{name}({_SALARIES})" for name in _ON_DATA},
     **{f"`{name}`, teams": f"{name}({_TEAMS})" for name in _ON_DATA},
+    "`freedman`, largest": "freedman(predictors=200, screen=0.5, n=500)",
+    "`leakage`, largest": "leakage(predictors=1000, keep=10, n=200)",
+    "`truth`, largest": 'truth(n=2000, signal=0.05, search="subsets")',
 }
 
 

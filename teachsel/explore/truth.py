@@ -58,10 +58,10 @@ class TruthExplorer(ExperimentExplorer[Truth]):
     picture_height = HEIGHT
 
     def _describe(self, result: Truth) -> tuple[str, list[Tile]]:
-        right = result.table["right"]
+        right = {name: shares["right"] for name, shares in result.shares.items()}
         tiles = []
         for name, label in NAMES.items():
-            is_best = right[name] == right.max() > 0
+            is_best = right[name] == max(right.values()) > 0
             tone = "good" if is_best else ""
             tiles.append(Tile(label, digits.percent(right[name]), "true model", tone))
         return result.finding, tiles

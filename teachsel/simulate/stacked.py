@@ -64,7 +64,7 @@ def r2_alone(x: np.ndarray, y: np.ndarray, row_sets: np.ndarray) -> np.ndarray:
 
 def take_columns(x: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """Each sample's own columns. `columns` is samples x how many, or x sets x how many."""
-    each_sample, *_ = np.indices(columns.shape, sparse=True)
+    each_sample = np.expand_dims(np.arange(len(x)), tuple(range(1, columns.ndim)))
     return x[each_sample, :, columns].mT
 
 

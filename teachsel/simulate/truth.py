@@ -1,6 +1,7 @@
 """A known true model: how often each criterion finds it, and how far each fit is from it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -141,6 +142,11 @@ class Truth(Experiment):
         Too small means that a true predictor is missing. Too large means that all three are there,
         with others. The row "cv" is leave-one-out cross-validation.
         """
+        return pd.DataFrame.from_dict(self.shares, orient="index")
+
+    @cached_property
+    def shares(self) -> dict[str, dict[str, float]]:
+        """The numbers of `table`, by criterion and then by outcome."""
         has_true_predictors = (self.choices & _TRUE_MODEL) == _TRUE_MODEL
         right = self.choices == _TRUE_MODEL
         outcomes = {
@@ -148,8 +154,10 @@ class Truth(Experiment):
             "right": right,
             "too_large": has_true_predictors & ~right,
         }
-        shares = {name: outcome.mean(axis=0) for name, outcome in outcomes.items()}
-        return pd.DataFrame(shares, list(CRITERIA))
+        return {
+            criterion: {name: float(outcome[:, i].mean()) for name, outcome in outcomes.items()}
+            for i, criterion in enumerate(CRITERIA)
+        }
 
     @property
     def distances(self) -> pd.DataFrame:
@@ -163,7 +171,7 @@ class Truth(Experiment):
 
     @property
     def finding(self) -> str:
-        right = self.table["right"].map(digits.percent)
+        right = {name: digits.percent(shares["right"]) for name, shares in self.shares.items()}
         if self.search == "nested":
             candidates = f"{len(_NESTED_MODELS)} nested models, with the true predictors first"
         else:

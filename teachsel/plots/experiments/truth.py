@@ -10,7 +10,7 @@ from teachsel.plots.marks import Dots, Label, Line, Marks
 from teachsel.plots.panel import Key, Panel
 from teachsel.plots.picture import WIDTH, Picture
 from teachsel.plots.style import BAD, FAINT, GOOD, INK, MODEL, OTHER
-from teachsel.simulate.truth import N_PREDICTORS, TRUE_SIZE, Truth
+from teachsel.simulate.truth import DISTANCES, N_PREDICTORS, TRUE_SIZE, Truth
 
 HEIGHT = 385
 NAMES = {name: LABELS[name] for name in ("aic", "aicc", "bic", "cp", "adj_r2")}
@@ -38,7 +38,7 @@ def picture(result: Truth) -> Picture:
 
 
 def _choices(result: Truth) -> Panel:
-    shares = result.table.loc[list(NAMES), list(_OUTCOMES)].to_numpy()
+    shares = np.array([[result.shares[name][outcome] for outcome in _OUTCOMES] for name in NAMES])
     ends = shares.cumsum(axis=1)
     starts = ends - shares
 
@@ -60,11 +60,11 @@ def _choices(result: Truth) -> Panel:
 
 
 def _distances(result: Truth) -> tuple[Panel, Panel]:
-    distances = result.distances
+    distances = dict(zip(DISTANCES, result.distances.to_numpy().T, strict=True))
 
     def draw(area: Area) -> Marks:
         for name, key in _CURVES.items():
-            values = distances[name].to_numpy()
+            values = distances[name]
             sizes = np.arange(len(values))
             if key.line != "none":
                 yield Line(sizes, values, key.color, style=key.line)
@@ -73,9 +73,9 @@ def _distances(result: Truth) -> tuple[Panel, Panel]:
 
     sizes = "Number of terms" if result.search == "nested" else "Size of the best subset"
     x = scales.whole(f"{sizes} (the truth has {TRUE_SIZE})", 0, N_PREDICTORS)
-    y = scales.spanning("", distances, grid=True)
+    y = scales.spanning("", *distances.values(), grid=True)
     panel = Panel("distance", "Mean distance from the truth", x, y, draw)
     # The contenders start at the true size, or earlier if the signal is weak.
-    estimates = distances[["twice_kl", "aic", "aicc"]]
-    first = min(TRUE_SIZE, *estimates.idxmin())
+    estimates = np.column_stack([distances[name] for name in ("twice_kl", "aic", "aicc")])
+    first = min(TRUE_SIZE, *np.nanargmin(estimates, axis=0))
     return magnify.pair(panel, estimates[first:], legend=tuple(_CURVES.values()))
