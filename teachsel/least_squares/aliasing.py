@@ -54,7 +54,7 @@ def independent_columns(
 def find_dependencies(fit: "Fit") -> list[Dependency]:
     """The equation of each column that the fit left out."""
     engine = fit.engine
-    left_out = sorted(set(engine.columns(fit.terms)) - set(fit.basis))
+    left_out = sorted(set(engine.columns(fit.terms)) - set(fit.basis.tolist()))
     if not left_out:
         return []
     # The length of the part of each column that the other columns don't explain.

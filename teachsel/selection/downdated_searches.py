@@ -32,11 +32,14 @@ def _criteria(engine: LeastSquares) -> Criteria:
     return Criteria(engine.n - 1, sst=np.nan)
 
 
-def stepwise_choices(engine: LeastSquares, rule: Rule, rows: np.ndarray) -> dict[Terms, np.ndarray]:
+def stepwise_choices(choice: Fit, rule: Rule, rows: np.ndarray) -> dict[Terms, np.ndarray]:
     """Each model at which a search stops, with the rows without which it stops there.
 
     All the searches take one step at a time. Those that are at the same model step together.
+    A search is cut short as soon as it can no longer reach the `choice` of all the rows.
     """
+    engine = choice.engine
+    is_final = _final_departures(choice, rule.direction)
     first = engine.terms if rule.direction == "backward" else ()
     downdating = Downdating(engine, rows)
     rows_at = {first: np.arange(len(rows))}
@@ -46,12 +49,25 @@ def stepwise_choices(engine: LeastSquares, rule: Rule, rows: np.ndarray) -> dict
         for terms, group in rows_at.items():
             moves = _best_moves(downdating, engine.fit(terms), rule, group)
             for move in set(moves.tolist()):
+                moving = group[moves == move]
                 if move == _STOP:
-                    stopped_at[terms].append(group[moves == move])
+                    stopped_at[terms].append(moving)
+                elif is_final[move]:
+                    stopped_at[_toggled(terms, move)].append(moving)
                 else:
-                    next_rows_at[_toggled(terms, move)].append(group[moves == move])
+                    next_rows_at[_toggled(terms, move)].append(moving)
         rows_at = _joined(next_rows_at)
     return {terms: rows[group] for terms, group in _joined(stopped_at).items()}
+
+
+def _final_departures(choice: Fit, direction: str) -> np.ndarray:
+    """Marks the terms whose move leads away from the choice, and is never undone or made up for."""
+    engine = choice.engine
+    if direction == "both":
+        return engine.mask(())
+    in_choice = engine.mask(choice.terms)
+    leads_away = in_choice if direction == "backward" else ~in_choice
+    return leads_away & ~engine.full.aliased
 
 
 def _joined(groups: dict[Terms, list[np.ndarray]]) -> dict[Terms, np.ndarray]:

@@ -85,7 +85,7 @@ def sensitivity(design: Design, method: str, by: str) -> Sensitivity:
         if len(together) and method == "best":
             changes[rows_changing_best(choice, by, together)] = True
         elif len(together):
-            for terms, group in stepwise_choices(engine, Rule(method, by), together).items():
+            for terms, group in stepwise_choices(choice, Rule(method, by), together).items():
                 changes[group] = not same_model(choice, terms)
         n_examined = len(together)
 
