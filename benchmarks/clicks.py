@@ -13,7 +13,7 @@ from benchmarks.page import CALLS, PICTURE, JupyterLab, Wait, cell, median_wait,
 from benchmarks.timing import Row
 
 CLICKS = 15
-VISITS = 5  # to each of the other buttons, each time in a new explorer
+VISITS = 11  # to each of the other buttons, each time in a new explorer
 BURST = 6  # clicks, 80 ms apart
 
 RECIPE = """

@@ -75,6 +75,7 @@ def _picture(
     design: Design, factors: Sequence[Factor], across: int, size: tuple[int, int]
 ) -> Picture:
     rows = marks.thinned(np.arange(design.engine.n))
+    data = design.data.take(rows)
     y = design.engine.y[rows]
     width = size[0] / across - _MARGIN
     height = size[1] / math.ceil(len(factors) / across)
@@ -84,7 +85,7 @@ def _picture(
     x_labels = names.fit([factor.name for factor in factors], width, lines=3)
 
     def panel(factor: Factor, x_label: str, leftmost: bool) -> Panel:
-        x, x_scale = _positions(_values(design, factor, rows), x_label, width)
+        x, x_scale = _positions(_values(design, factor, data), x_label, width)
         y_scale = scales.spanning(y_label if leftmost else "", y, grid=True)
         few = len(y) < _FEW_ROWS
 
@@ -98,8 +99,7 @@ def _picture(
     return Picture(panels, alt, size, in_rows([each.name for each in panels], across))
 
 
-def _values(design: Design, factor: Factor, rows: np.ndarray) -> np.ndarray | pd.Categorical:
-    data = design.data.take(rows)
+def _values(design: Design, factor: Factor, data: pd.DataFrame) -> np.ndarray | pd.Categorical:
     columns = design.reader.read(data, [factor])
     values = design.reader.evaluate(factor, columns, data.index)
     if isinstance(values, pd.Categorical):

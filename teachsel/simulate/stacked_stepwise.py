@@ -16,7 +16,7 @@ from teachsel.simulate import sweep
 
 # Correlations lose about as many digits as the smallest eigenvalue has leading zeros.
 _SMALLEST_EIGENVALUE = 1e-6
-_ROUND_OFF = 1e-14  # of a merit, for each row, if that eigenvalue is 1
+_ROUND_OFF = 1e-14  # as a share of an SSE, if that eigenvalue is 1
 # A search that has not stopped after this many moves for each term is probably in a cycle.
 _MOST_MOVES_A_TERM = 3
 
@@ -61,7 +61,7 @@ class StackedSearch:
 
             criteria = Criteria(engine.n, 1.0, full_variance)
             merit = self._merits(swept, chosen[active], is_movable, criteria)
-            is_clear = _is_clear(merit, smallest[active], engine.n)
+            is_clear = self._is_clear(merit, smallest[active])
             is_good_enough = merit.max(axis=1) > 0
             clear[active[is_clear & ~is_good_enough]] = True
             goes_on = is_clear & is_good_enough
@@ -113,14 +113,15 @@ class StackedSearch:
             merit[has_weak_term & ~inside] = -np.inf
         return merit
 
-
-def _is_clear(merit: np.ndarray, eigenvalue: np.ndarray, n: int) -> np.ndarray:
-    """Whether each sample's best merit is clearly not 0, and each rival is tied or well below."""
-    round_off = _ROUND_OFF * n / np.maximum(eigenvalue, _SMALLEST_EIGENVALUE)[:, None]
-    best = merit.max(axis=1, keepdims=True)
-    may_be_tied = (merit < best - TIE) & (merit > best - TIE - round_off)
-    is_doubtful = may_be_tied | (np.abs(best) < round_off)
-    return (eigenvalue > _SMALLEST_EIGENVALUE) & ~is_doubtful.any(axis=1)
+    def _is_clear(self, merit: np.ndarray, eigenvalue: np.ndarray) -> np.ndarray:
+        """Whether each best merit is clearly not 0, and each rival is tied or well below it."""
+        round_off = _ROUND_OFF / np.maximum(eigenvalue, _SMALLEST_EIGENVALUE)[:, None]
+        if self._rule.by != "adj_r2":
+            round_off *= self._engine.n  # The other merits grow with the number of rows.
+        best = merit.max(axis=1, keepdims=True)
+        may_be_tied = (merit < best - TIE) & (merit > best - TIE - round_off)
+        is_doubtful = may_be_tied | (np.abs(best) < round_off)
+        return (eigenvalue > _SMALLEST_EIGENVALUE) & ~is_doubtful.any(axis=1)
 
 
 def _spare_terms(full: Fit, rule: Rule) -> list[int]:
