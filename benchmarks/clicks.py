@@ -13,7 +13,7 @@ from benchmarks.page import CALLS, PICTURE, JupyterLab, Wait, cell, median_wait,
 from benchmarks.timing import Row
 
 CLICKS = 15
-VISITS = 11  # to each of the other buttons, each time in a new explorer
+VISITS = 7  # to each of the other buttons, each time in a new explorer
 BURST = 6  # clicks, 80 ms apart
 
 RECIPE = """
@@ -45,9 +45,9 @@ CHECKBOX = ".ts-list input, .widget-interact input"
 def measure() -> Iterator[Row]:
     with JupyterLab() as lab:
         ts.load("baseball").to_csv(lab.folder / "baseball.csv")
-        recipe = _waits(lab, RECIPE)
         calls = CALLS | {"`criteria`, 1,000,000 rows": f'criteria("WP ~ .", {MILLION})'}
         for label, call in calls.items():
+            recipe = _waits(lab, RECIPE)  # again each time, since a machine's speed drifts
             for gesture, wait in _waits(lab, cell(call)).items():
                 peer = recipe["quick ticks" if gesture.startswith("quick") else "tick"]
                 yield from wait.rows(f"{label}: {gesture}", "the recipe", peer)
