@@ -1,7 +1,8 @@
 // Times a gesture inside the page, until its last change is laid out or loaded (inPage), and until
 // the frame with that change is on the screen (settled). Gives seconds.
 async (control, gesture) => {
-    const QUIET = 300;     // ms without a change, after which the output counts as settled
+    // ms without a change, after which the output counts as settled. A backlog has longer gaps.
+    const QUIET = gesture.clicks > 1 ? 1000 : 300;
     const PATIENCE = 10000;
     const FRAME = 1000 / 60;
     const PICTURE = 'img, .ts-sentence';  // An explorer's sentence comes with its picture.
