@@ -24,8 +24,8 @@ class Downdating:
 
     def __init__(self, engine: LeastSquares, rows: np.ndarray) -> None:
         self._engine = engine
-        self._x = (engine.x[rows] - engine.means[:-1]) / engine.scales[:-1]
-        self._y = engine.y[rows] - engine.means[-1]
+        self._x = engine.x[rows]
+        self._y = engine.y[rows]
         self._has_formula = (engine.widths == 1) & ~engine.full.aliased
 
     def sse_without(self, fit: Fit, rows: np.ndarray) -> np.ndarray:
@@ -78,9 +78,9 @@ class Downdating:
 
     def _in_model(self, fit: Fit, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The rows in the model's orthonormal columns, their residuals, and their leverages."""
-        x = self._x.take(rows, axis=0).take(fit.basis, axis=1)
-        q = x @ fit.inverse
-        residuals = self._y[rows] - x @ fit.weights * self._engine.scales[-1]
+        x = self._x[rows]
+        q = fit.orthonormal(x)
+        residuals = self._y[rows] - fit.predict(x)
         return q, residuals, 1 / self._engine.n + np.vecdot(q, q)
 
 
@@ -110,6 +110,7 @@ def _new_directions(fit: Fit, columns: np.ndarray, x: np.ndarray) -> tuple[np.nd
     engine = fit.engine
     weights, unexplained = fit.regress(columns.tolist())
     lengths = np.linalg.norm(unexplained, axis=0)
-    u = (x[:, columns] - x[:, fit.basis] @ weights) / lengths
+    scaled = (x - engine.means[:-1]) / engine.scales[:-1]
+    u = (scaled[:, columns] - scaled[:, fit.basis] @ weights) / lengths
     c = engine.r[:, -1] @ unexplained / lengths * engine.scales[-1]
     return u.T, c
