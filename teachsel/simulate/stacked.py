@@ -1,7 +1,8 @@
 """Least squares on many samples at once. The first axis of every array is the sample.
 
 These functions work from cross-products, which is quicker than a QR factorisation. That is
-accurate because simulated columns are far from dependent, and their means are near 0.
+accurate because simulated columns are far from dependent, and no mean is many digits larger than
+its column's spread.
 """
 
 import numpy as np
