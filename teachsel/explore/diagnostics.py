@@ -33,7 +33,6 @@ from teachsel.selection.sensitivity import (
     Sensitivity,
     choose,
     influence_rank,
-    same_model,
     sensitivity,
     without_row,
 )
@@ -190,7 +189,7 @@ class DiagnosticsExplorer(Explorer[Model]):
             other = self._choice(self._transformation.value, row)
         except InputError as error:
             raise InputError(f"Without row {self._keys.name(row)}: {error}") from None
-        return choice.terms if same_model(choice, other) else other
+        return choice.terms if choice.is_same_model(other) else other
 
     def _tick_choice(self) -> None:
         self._terms.value = self.chosen

@@ -18,6 +18,11 @@ if TYPE_CHECKING:
 Terms = tuple[int, ...]
 
 
+def toggled(terms: Terms, term: int) -> Terms:
+    """The terms with one more if it is absent, or without it if it is present."""
+    return tuple(sorted(set(terms) ^ {int(term)}))
+
+
 @dataclass(frozen=True, eq=False)
 class Fit:
     """The least-squares fit of some of an engine's terms.
@@ -161,19 +166,33 @@ class Fit:
         suspects = np.flatnonzero(self.aliased & ~is_margin).tolist()
         return any(self.toggle(term).n_coefficients == self.n_coefficients for term in suspects)
 
+    def is_same_model(self, terms: Terms) -> bool:
+        """Whether `terms` are this fit's, or give the same fitted values through a dependency."""
+        if terms == self.terms:
+            return True
+        engine = self.engine
+        if not engine.full.dependencies:
+            return False
+        together = engine.fit({*terms, *self.terms})
+        return self.n_coefficients == together.n_coefficients == engine.fit(terms).n_coefficients
+
     def unpredictable(self, x: np.ndarray) -> tuple[int, Dependency] | None:
         """The first row of x that breaks a dependency of the fitted rows, if there is one."""
         return first_unpredictable(self, x)
 
     # Other models
 
+    @cached_property
+    def q(self) -> np.ndarray:
+        """The basis's columns of the triangle, made orthonormal."""
+        return np.asarray(np.linalg.qr(self.engine.r[:, self.basis]).Q)
+
     def regress(self, columns: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
         """Regress other columns of the triangle on the basis: scaled weights, and residuals."""
         r = self.engine.r
-        q = np.linalg.qr(r[:, self.basis]).Q
-        coordinates = q.T @ r[:, columns]
+        coordinates = self.q.T @ r[:, columns]
         weights = self.inverse @ coordinates
-        residuals = r[:, columns] - q @ coordinates
+        residuals = r[:, columns] - self.q @ coordinates
         return weights, residuals
 
     def slopes_of(self, column: int) -> np.ndarray:
@@ -184,7 +203,7 @@ class Fit:
 
     def toggle(self, term: int) -> "Fit":
         """The fit with the term added if it is absent, or dropped if it is present."""
-        return self.engine.fit(set(self.terms) ^ {int(term)})
+        return self.engine.fit(toggled(self.terms, term))
 
     def neighbours(self, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """SSE and the number of coefficients after toggling each of `terms`, one at a time."""

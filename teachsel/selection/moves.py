@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from teachsel.least_squares.criteria import Criteria, Numbers, log_p_value, nested_f
+from teachsel.least_squares.engine import LeastSquares
 from teachsel.least_squares.fit import Fit
 from teachsel.selection.rule import Rule
 
@@ -105,18 +106,19 @@ def score_moves(fit: Fit, rule: Rule) -> Moves:
 
 
 def movable_terms(fit: Fit, rule: Rule) -> np.ndarray:
-    """The terms that may enter or leave. By hierarchy, a:b is only in a model with a and b."""
-    engine = fit.engine
-    in_model = engine.mask(fit.terms)
-    movable = np.zeros(len(in_model), dtype=bool)
-    if rule.may_add(len(fit.terms)):
-        lacks_margin = engine.hierarchy @ ~in_model
-        movable |= ~in_model & ~lacks_margin
-    if rule.may_drop(len(fit.terms)):
-        is_margin = in_model @ engine.hierarchy
-        movable |= in_model & ~is_margin
-        movable[list(rule.keep)] = False
-    return movable.nonzero()[0]
+    return np.flatnonzero(movable(fit.engine.mask(fit.terms), fit.engine, rule))
+
+
+def movable(inside: np.ndarray, engine: LeastSquares, rule: Rule) -> np.ndarray:
+    """Marks the terms that may enter or leave. `inside` marks a model's terms, or many models'.
+
+    By hierarchy, a:b is only in a model with a and b.
+    """
+    hierarchy = engine.hierarchy.astype(float)  # NumPy multiplies floats much faster.
+    size = inside.sum(axis=-1, keepdims=True)
+    can_add = rule.may_add(size) & (~inside @ hierarchy.T == 0)
+    can_drop = rule.may_drop(size) & (inside @ hierarchy == 0) & ~engine.mask(rule.keep)
+    return np.where(inside, can_drop, can_add)
 
 
 def merits(before: FitSummary, after: FitSummary, rule: Rule, criteria: Criteria) -> np.ndarray:

@@ -4,6 +4,8 @@ import sys
 from dataclasses import dataclass
 from numbers import Real
 
+import numpy as np
+
 from teachsel.errors import InputError
 from teachsel.least_squares.criteria import CRITERIA
 from teachsel.least_squares.fit import Terms
@@ -26,11 +28,11 @@ class Rule:
     max_terms: int = sys.maxsize
     stop: bool = True
 
-    def may_add(self, size: int) -> bool:
-        return self.direction != "backward" and size < self.max_terms
+    def may_add(self, size: np.ndarray) -> np.ndarray:
+        return (self.direction != "backward") & (size < self.max_terms)
 
-    def may_drop(self, size: int) -> bool:
-        return self.direction != "forward" and size > self.min_terms
+    def may_drop(self, size: np.ndarray) -> np.ndarray:
+        return (self.direction != "forward") & (size > self.min_terms)
 
     def must_move(self, size: int) -> bool:
         """Whether a model of this size takes its best move, even if that is not good enough."""

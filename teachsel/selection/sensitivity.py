@@ -11,13 +11,10 @@ import numpy as np
 
 from teachsel.design.design import Design
 from teachsel.errors import InputError
-from teachsel.least_squares.fit import Fit, Terms
+from teachsel.least_squares.fit import Fit
 from teachsel.progress import counted
-from teachsel.selection.downdated_searches import (
-    downdatable_rows,
-    rows_changing_best,
-    stepwise_choices,
-)
+from teachsel.selection.downdated_stepwise import stepwise_choices
+from teachsel.selection.downdated_subsets import rows_changing_best
 from teachsel.selection.exact.search import search
 from teachsel.selection.rule import Rule
 from teachsel.selection.stepwise import search_steps
@@ -33,6 +30,7 @@ MAX_BEST_TERMS = 20
 MAX_CELLS = 500_000  # rows × columns
 MAX_SEPARATE_SEARCHES = 30
 _SEPARATE_SEARCHES_IF_LARGE = 5
+_TOO_SMALL = 1e-6  # If this share of 1 − h or of SSE is all that remains, downdating loses digits.
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,17 +55,6 @@ def without_row(design: Design, row: int) -> Design:
     return design.on_rows(np.delete(np.arange(design.engine.n), row))
 
 
-def same_model(fit: Fit, terms: Terms) -> bool:
-    """Whether `terms` are the fit's own, or give the same fitted values through a dependency."""
-    if terms == fit.terms:
-        return True
-    engine = fit.engine
-    if not engine.full.dependencies:
-        return False
-    together = engine.fit({*terms, *fit.terms})
-    return fit.n_coefficients == together.n_coefficients == engine.fit(terms).n_coefficients
-
-
 def sensitivity(design: Design, method: str, by: str) -> Sensitivity:
     """Find each row without which the search would choose another model."""
     engine = design.engine
@@ -78,7 +65,7 @@ def sensitivity(design: Design, method: str, by: str) -> Sensitivity:
         most_terms = MAX_BEST_TERMS if method == "best" else MAX_STEPWISE_TERMS
         has_few_terms = len(engine.terms) <= most_terms
         most_rows = MAX_CELLS // engine.x.shape[1]
-        can_downdate = downdatable_rows(design, by)[rows] & has_few_terms
+        can_downdate = _downdatable_rows(design, by)[rows] & has_few_terms
 
         together = rows[can_downdate][:most_rows]
         changes = np.zeros(engine.n, dtype=bool)
@@ -86,7 +73,7 @@ def sensitivity(design: Design, method: str, by: str) -> Sensitivity:
             changes[rows_changing_best(choice, by, together)] = True
         elif len(together):
             for terms, group in stepwise_choices(choice, Rule(method, by), together).items():
-                changes[group] = not same_model(choice, terms)
+                changes[group] = not choice.is_same_model(terms)
         n_examined = len(together)
 
         is_small = has_few_terms and engine.n <= most_rows
@@ -94,9 +81,20 @@ def sensitivity(design: Design, method: str, by: str) -> Sensitivity:
         for row in counted(rows[~can_downdate][:most_searches], "rows"):
             with suppress(InputError):  # Without this row there may be no search to make.
                 other = choose(without_row(design, row), method, by)
-                changes[row] = not same_model(choice, other.terms)
+                changes[row] = not choice.is_same_model(other.terms)
                 n_examined += 1
     return Sensitivity(choice, influence, rows[changes[rows]], n_examined)
+
+
+def _downdatable_rows(design: Design, by: str) -> np.ndarray:
+    """Marks the rows without which every model keeps its columns, its rank and some error."""
+    engine = design.engine
+    full = engine.full
+    has_criterion = full.n_coefficients < engine.criteria.most_coefficients(by)
+    if design.learns_from_rows or full.sse == 0 or not has_criterion:
+        return np.zeros(engine.n, dtype=bool)
+    remaining_sse = full.sse - full.residuals * full.influence.deleted_residuals
+    return (1 - full.leverage > _TOO_SMALL) & (remaining_sse > _TOO_SMALL * full.sse)
 
 
 def influence_rank(fit: Fit) -> np.ndarray:

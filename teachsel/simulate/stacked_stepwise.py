@@ -9,7 +9,7 @@ import numpy as np
 from teachsel.least_squares.criteria import Criteria
 from teachsel.least_squares.engine import LeastSquares
 from teachsel.least_squares.fit import Fit
-from teachsel.selection.moves import TIE, FitSummary, highest, merits
+from teachsel.selection.moves import TIE, FitSummary, highest, merits, movable
 from teachsel.selection.rule import Rule
 from teachsel.selection.stepwise import walk
 from teachsel.simulate import sweep
@@ -86,16 +86,13 @@ class StackedSearch:
 
     def _movable(self, inside: np.ndarray) -> np.ndarray:
         """Marks the terms that may enter or leave each sample's model."""
-        hierarchy = self._engine.hierarchy.astype(float)  # NumPy multiplies floats much faster.
-        is_margin = inside @ hierarchy > 0
-        can_drop = inside & ~is_margin & (self._rule.direction != "forward")
+        is_movable = movable(inside, self._engine, self._rule)
         if self._is_backward:
-            return can_drop
-        lacks_margin = ~inside @ hierarchy.T > 0
+            return is_movable
         # The last term of an equation is redundant beside the others.
         lacks_one_term = ~inside @ self._equations.T == 1
         is_redundant = lacks_one_term @ self._equations > 0
-        return can_drop | (~inside & ~lacks_margin & ~is_redundant)
+        return is_movable & (inside | ~is_redundant)
 
     def _merits(
         self, swept: np.ndarray, inside: np.ndarray, is_movable: np.ndarray, criteria: Criteria

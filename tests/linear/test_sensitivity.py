@@ -9,7 +9,9 @@ from tables import CEMENT, MIXED
 
 import teachsel as ts
 from teachsel.design.design import Design
-from teachsel.least_squares.downdating import Downdating
+from teachsel.least_squares import downdating
+from teachsel.least_squares.downdating import Batch, Downdating, Group
+from teachsel.least_squares.hats import Submodel
 from teachsel.selection import sensitivity as module
 from teachsel.selection.sensitivity import METHODS, sensitivity
 
@@ -79,6 +81,16 @@ def test_rows_that_downdating_cannot_judge(formula, data):
     check(formula, data, "both", "bic")
 
 
+def test_round_off_never_lets_the_best_subset_beat_itself():
+    """With near-copies and an almost exact fit, round-off in AIC is far above that of a tie."""
+    random = np.random.RandomState(0)
+    x = random.normal(size=(30, 6))
+    x[:, 1::2] = x[:, ::2] + 0.001 * x[:, 1::2]
+    data = pd.DataFrame(x).add_prefix("x")
+    data["y"] = 0.3 * x[:, 0] + 0.2 * x[:, 2] + 1e-7 * random.normal(size=30)
+    check("y ~ .", data, "best", "bic")
+
+
 def test_salaries():
     """Counted once by a new backward search without each of the 353 rows."""
     found = sensitivity(Design("log(salary) ~ .", ts.load("salaries")), "backward", "bic")
@@ -95,15 +107,36 @@ def test_past_the_limit_the_most_influential_rows_are_examined(monkeypatch):
     assert some.changing_rows.tolist() == [row for row in top if row in every.changing_rows]
 
 
-@pytest.mark.parametrize("kind", ["categorical", "exact", "near"])
-@pytest.mark.parametrize("start", [[0, 2, 5], [1, 3, 4]])
-def test_downdating(kind, start):
-    case = problem(kind, seed=0)
+@pytest.mark.parametrize("method", METHODS)
+def test_small_batches_give_the_same_rows(method, monkeypatch):
+    monkeypatch.setattr(downdating, "_NUMBERS_IN_A_BATCH", 200)
+    monkeypatch.setattr(downdating, "_ROWS_IN_A_PIECE", 4)
+    assert len(check("y ~ .", CEMENT, method, "bic").changing_rows) > 0
+
+
+@pytest.mark.parametrize("kind", ["categorical", "exact", "nested", "near"])
+@pytest.mark.parametrize("seed", range(3))
+def test_downdating_agrees_with_refits_all_along_a_random_walk(kind, seed):
+    """Two models walk together, each with its own rows. Round-off must not build up."""
+    case = problem(kind, seed)
     engine = Design(case.formula, case.data).engine
-    rows, terms = np.array([7, 2]), np.array(engine.terms)
-    found = Downdating(engine, rows).with_neighbours(engine.fit(start), terms, np.arange(2))
-    for row, sse in zip(rows, found.sse.T, strict=True):
-        refit = engine.on_rows(np.arange(engine.n) != row).fit(start)
-        models = [*(refit.toggle(term) for term in terms), refit]
-        assert sse == approx([each.sse for each in models])
-        assert found.n_coefficients[:, 0].tolist() == [each.n_coefficients for each in models]
+    rows = np.array([7, 2, 11])
+    without = [engine.on_rows(np.arange(engine.n) != row) for row in rows]
+    downdated = Downdating(engine, rows)
+    groups = [
+        Group(Submodel.of(engine.full), np.array([0, 1])),
+        Group(Submodel.of(engine.fit(())), np.array([2])),
+    ]
+    for moves in np.random.RandomState(seed).randint(len(engine.terms), size=(25, 2)):
+        batch = Batch(engine, groups)
+        found = downdated.neighbours(batch, np.ones_like(batch.inside))
+        for row, position in enumerate([0, 0, 1]):
+            refit = without[row].fit(batch.models[position].terms)
+            neighbours = [refit.toggle(term) for term in engine.terms]
+            assert found.own_sse[row] == approx(refit.sse, rel=1e-8)
+            assert found.sse[:, row] == approx([each.sse for each in neighbours], rel=1e-8)
+            assert found.n_coefficients[:, position].tolist() == [
+                each.n_coefficients for each in neighbours
+            ]
+        for position, term in enumerate(moves):
+            groups[position].model = found.toggles.after(position, term)
