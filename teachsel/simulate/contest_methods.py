@@ -29,7 +29,7 @@ def _least_squares_methods(moments: Moments) -> list[np.ndarray]:
     n = int(moments.n[0])
     n_predictors = moments.means.shape[1] - 1
     subsets = np.arange(2**n_predictors)
-    sse = residual_products(n * moments.covariances, n_predictors, subsets)[:, :, 0, 0]
+    sse = residual_products(n * moments.covariances, n_predictors)[:, :, 0, 0]
     n_coefficients = np.bitwise_count(subsets).astype(int) + 1
     criteria = Criteria(n, sst=np.nan)
     aic = criteria.value("aic", sse, n_coefficients)

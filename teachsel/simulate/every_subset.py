@@ -7,39 +7,32 @@ third. Adding a predictor means taking its part out of all the columns that come
 import numpy as np
 
 
-def residual_products(products: np.ndarray, n_predictors: int, models: np.ndarray) -> np.ndarray:
+def residual_products(products: np.ndarray, n_predictors: int) -> np.ndarray:
     """The cross-products of the responses' residuals: samples x models x responses x responses.
 
     `products` holds each sample's cross-products of the centred predictors and then responses.
-    `models` is in increasing order. The diagonal of the result is SSE.
+    The diagonal of the result is SSE.
     """
     # Columns x columns x models x samples, so that NumPy's innermost loop is a long one.
     left = np.ascontiguousarray(np.moveaxis(products, 0, -1))[:, :, None, :]
-    reached = np.array([0])
-    for digit in range(n_predictors):
+    for _ in range(n_predictors):
         without = left[1:, 1:]
         slopes = left[1:, :1] / left[:1, :1]
         with_it = without - slopes * left[:1, 1:]
         left = np.concatenate([without, with_it], axis=2)
-        reached = np.concatenate([reached, reached + 2**digit])
-        if len(reached) > len(models):  # Go on only with those that some model starts with.
-            on_the_way = np.isin(reached, models % 2 ** (digit + 1))
-            left = left[:, :, on_the_way]
-            reached = reached[on_the_way]
     return left.transpose(3, 2, 0, 1)
 
 
-def lowest_press(columns: np.ndarray, sse: np.ndarray, models: np.ndarray) -> np.ndarray:
+def lowest_press(columns: np.ndarray, sse: np.ndarray) -> np.ndarray:
     """For each sample, the model with the lowest sum of squared leave-one-out errors.
 
-    `columns` holds each sample's centred predictors and then its centred response, and `sse` is
-    samples x `models`. A model without its last predictor must be among `models` too.
+    `columns` is samples x (the centred predictors and then response) x rows, and `sse` is
+    samples x models.
     """
-    n_samples, n, n_columns = columns.shape
+    n_samples, n_columns, n = columns.shape
     # No leverage is below 1 / n. That gives a lower bound for each model, and then for each branch:
     # a model, and all those that add later predictors to it.
-    lower_bounds = np.full((2 ** (n_columns - 1), n_samples), np.inf)
-    lower_bounds[models] = sse.T / (1 - 1 / n) ** 2
+    lower_bounds = sse.T / (1 - 1 / n) ** 2
     for digit in reversed(range(n_columns - 1)):
         without, with_it = np.split(lower_bounds[: 2 ** (digit + 1)], 2)
         np.minimum(without, with_it, out=without)
@@ -65,6 +58,6 @@ def lowest_press(columns: np.ndarray, sse: np.ndarray, models: np.ndarray) -> np
             later -= np.vecdot(later, column)[:, :, None] * column
             visit(larger, samples[can_win], later, leverage.take(can_win, axis=0) + column**2)
 
-    by_column = np.ascontiguousarray(np.moveaxis(columns, 2, 0))
+    by_column = columns.swapaxes(0, 1).copy()
     visit(0, np.arange(n_samples), by_column, np.full((n_samples, 1), 1 / n))
     return best_model

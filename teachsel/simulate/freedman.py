@@ -68,12 +68,10 @@ def freedman(
 
     def run(samples: range) -> None:
         numbers = draws.normal(seed, samples, n, 1 + predictors)
-        y = numbers[:, :, 0]
-        x = numbers[:, :, 1:]
-        r2 = stacked.r2_alone(x, y, screened_rows)
-        tallies["no selection"].add(x, y, np.tile(unscreened, (len(samples), 1)))
-        tallies["same data"].add(x, y, r2[:, 0] > _critical_r2(screen, n))
-        tallies["split"].add(x[:, half:], y[:, half:], r2[:, 1] > _critical_r2(screen, half))
+        r2 = stacked.r2_alone(numbers, screened_rows)
+        tallies["no selection"].add(numbers, np.tile(unscreened, (len(samples), 1)))
+        tallies["same data"].add(numbers, r2[:, 0] > _critical_r2(screen, n))
+        tallies["split"].add(numbers[:, half:], r2[:, 1] > _critical_r2(screen, half))
 
     in_batches(run, repeats, sample_size=n * (1 + predictors))
     return Freedman(predictors, n, tallies)
@@ -85,23 +83,30 @@ def _critical_r2(p_value: float, n: int) -> float:
     return float(t**2 / (t**2 + n - 2))
 
 
-def intervals(x: np.ndarray, y: np.ndarray, kept: np.ndarray) -> np.ndarray:
-    """The intervals for the slopes of the `kept` predictors, sample after sample: slopes x 2."""
+def intervals(columns: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """The intervals for the slopes of the `kept` predictors, sample after sample: slopes x 2.
+
+    `columns` has y and then all the predictors.
+    """
     n_kept = kept.sum(axis=1, keepdims=True)
     width = n_kept.max(initial=0)
-    # The samples keep different numbers of predictors. To give all the same width, each is padded
-    # with columns of zeros. A 1 on the diagonal of X'X then gives such a column a slope of 0.
-    real = np.arange(width) < n_kept
     kept_first = np.argsort(~kept, axis=1, kind="stable")[:, :width]
-    x = stacked.centred(stacked.take_columns(x, kept_first)) * real[:, None, :]
-    y = stacked.centred(y[:, :, None])
-    inverse = np.linalg.inv(x.mT @ x + np.eye(width) * ~real[:, None, :])
-    slopes = inverse @ (x.mT @ y)
-    sse = ((y - x @ slopes) ** 2).sum(axis=1)
-    df_residual = x.shape[1] - n_kept - 1
+    y_and_kept = np.column_stack([np.zeros(len(kept), dtype=int), 1 + kept_first])
+    taken = stacked.take_columns(columns, y_and_kept)
+    products = stacked.cross_products(taken)
+    # The samples keep different numbers of predictors, so some have others as padding. Making
+    # those independent of everything gives them a slope of 0.
+    real = np.arange(width) < n_kept
+    xx = np.where(real[:, :, None] & real[:, None, :], products[:, 1:, 1:], np.eye(width))
+    xy = products[:, 1:, 0] * real
+    inverse = np.linalg.inv(xx)
+    slopes = np.vecdot(inverse, xy[:, None, :])
+    residuals = stacked.centred(taken[:, :, :1] - taken[:, :, 1:] @ slopes[:, :, None])
+    sse = (residuals**2).sum(axis=1)
+    df_residual = columns.shape[1] - n_kept - 1
     se = np.sqrt(sse / df_residual * inverse.diagonal(axis1=1, axis2=2))
     margin = special.stdtrit(df_residual, (1 + LEVEL) / 2) * se
-    return np.stack([slopes[:, :, 0] - margin, slopes[:, :, 0] + margin], axis=2)[real]
+    return np.stack([slopes - margin, slopes + margin], axis=2)[real]
 
 
 def misses_zero(intervals: np.ndarray) -> np.ndarray:
@@ -120,12 +125,12 @@ class Tally:
     n_significant: int = 0
     examples: np.ndarray = field(default_factory=lambda: np.empty((0, 2)))
 
-    def add(self, x: np.ndarray, y: np.ndarray, kept: np.ndarray) -> None:
+    def add(self, columns: np.ndarray, kept: np.ndarray) -> None:
         """Refit some more samples with their `kept` predictors, and count the results."""
         # One row goes to the intercept, and one more is needed to estimate sigma.
-        can_fit = kept.sum(axis=1) <= x.shape[1] - 2
-        found = intervals(x, y, kept & can_fit[:, None])
-        self.n_samples += len(x)
+        can_fit = kept.sum(axis=1) <= columns.shape[1] - 2
+        found = intervals(columns, kept & can_fit[:, None])
+        self.n_samples += len(columns)
         self.n_fitted += int(can_fit.sum())
         self.n_kept += int(kept.sum())
         self.n_intervals += len(found)

@@ -56,7 +56,7 @@ def leakage(
     def run(samples: range) -> np.ndarray:
         numbers = draws.normal(seed, samples, n, 1 + predictors)
         y = numbers[:, :, 0]
-        first, inside, fresh = _judge(numbers[:, :, 1:], y, keep)
+        first, inside, fresh = _judge(numbers, keep)
         if samples.start == 0:
             examples.append(pd.DataFrame({"y": y[0], METHODS[0]: first[0], METHODS[1]: inside[0]}))
         cross_validated = [((y - predictions) ** 2).mean(axis=1) for predictions in (first, inside)]
@@ -66,13 +66,15 @@ def leakage(
     return Leakage(np.concatenate(mspe), examples[0])
 
 
-def _judge(x: np.ndarray, y: np.ndarray, keep: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _judge(numbers: np.ndarray, keep: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The held-out predictions when selecting first and inside the folds, and the true MSPE."""
+    y = numbers[:, :, 0]
+    x = numbers[:, :, 1:]
     n = x.shape[1]
     fold_of_row = np.arange(n) % N_FOLDS  # the rows are random, so they need no shuffle
     training = fold_of_row != np.arange(N_FOLDS)[:, None]
     every_row = np.ones(n, dtype=bool)
-    r2 = stacked.r2_alone(x, y, np.vstack([training, every_row]))
+    r2 = stacked.r2_alone(numbers, np.vstack([training, every_row]))
     strongest = np.argpartition(r2, -keep, axis=2)[:, :, -keep:]
     # Each sample has a model for each fold, and a last one for all the rows.
     selected = stacked.take_columns(x, strongest)

@@ -48,19 +48,18 @@ def predict(x: np.ndarray, intercepts: np.ndarray, slopes: np.ndarray) -> np.nda
     return intercepts[..., None] + (x @ slopes[..., None])[..., 0]
 
 
-def r2_alone(x: np.ndarray, y: np.ndarray, row_sets: np.ndarray) -> np.ndarray:
+def r2_alone(columns: np.ndarray, row_sets: np.ndarray) -> np.ndarray:
     """R² of y on each predictor alone, within each set of rows: samples x sets x predictors.
 
-    `row_sets` is sets x n, and true for the rows of each set.
+    `columns` has y and then the predictors. `row_sets` is sets x n, and true for each set's rows.
     """
     member = row_sets.astype(float)  # multiplying by this matrix sums within each set
     n = member.sum(axis=1, keepdims=True)
-    sum_x = member @ x
-    sum_y = member @ y[:, :, None]
-    sxx = member @ x**2 - sum_x**2 / n
-    syy = member @ y[:, :, None] ** 2 - sum_y**2 / n
-    sxy = (member * y[:, None, :]) @ x - sum_x * sum_y / n
-    return sxy**2 / (sxx * syy)
+    y = np.ascontiguousarray(columns[:, None, :, 0])
+    sums = member @ columns
+    squares = member @ columns**2 - sums**2 / n
+    with_y = (member * y) @ columns - sums * sums[:, :, :1] / n
+    return with_y[:, :, 1:] ** 2 / (squares[:, :, 1:] * squares[:, :, :1])
 
 
 def take_columns(x: np.ndarray, columns: np.ndarray) -> np.ndarray:

@@ -63,44 +63,50 @@ def truth(
     n = whole_number("n", n, 15, MAX_ROWS)
     check_range("signal", signal, 0.001, 100)
     check_choice("search", search, SEARCHES)
-    candidates = _NESTED_MODELS if search == "nested" else _ALL_MODELS
 
     def run(samples: range) -> tuple[np.ndarray, np.ndarray]:
         numbers = draws.normal(seed, samples, n, 1 + N_PREDICTORS)
-        error = numbers[:, :, :1]
-        x = numbers[:, :, 1:]
-        y = signal * (x[:, :, :TRUE_SIZE] @ np.ones((TRUE_SIZE, 1))) + error
-        return _judge(x, y, error, candidates)
+        numbers = np.ascontiguousarray(numbers.mT)  # Work along the rows is then far quicker.
+        error = numbers[:, :1]
+        x = numbers[:, 1:]
+        y = signal * x[:, :TRUE_SIZE].sum(axis=1, keepdims=True) + error
+        columns = np.concatenate([x, y, error], axis=1)
+        columns -= columns.mean(axis=2, keepdims=True)
+        return _judge(columns, np.vecdot(error, error), search)
 
     batches = in_batches(run, repeats, sample_size=max(n, 100) * (N_PREDICTORS + 2))
     choices, curves = zip(*batches, strict=True)
     return Truth(n, search, np.concatenate(choices), np.concatenate(curves))
 
 
-def _judge(
-    x: np.ndarray, y: np.ndarray, error: np.ndarray, candidates: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each criterion's choice, and the distances of the best candidate of each size."""
-    n = x.shape[1]
-    columns = stacked.centred(np.concatenate([x, y, error], axis=2))
-    left = every_subset.residual_products(columns.mT @ columns, N_PREDICTORS, candidates)
+def _judge(columns: np.ndarray, true_sse: np.ndarray, search: str) -> tuple[np.ndarray, np.ndarray]:
+    """Each criterion's choice, and the distances of the best candidate of each size.
+
+    `columns` is samples x (the predictors, y and the error, all centred) x rows.
+    """
+    n = columns.shape[2]
+    candidates = _NESTED_MODELS if search == "nested" else _ALL_MODELS
+    products = columns @ columns.mT
+    left = every_subset.residual_products(products, N_PREDICTORS)[:, candidates]
     sse = left[:, :, 0, 0]
     residuals_by_error = left[:, :, 0, 1]
     sizes = np.bitwise_count(candidates).astype(int)
     criteria = stacked.criteria_of(n, sse, sizes + 1)
 
+    if search == "nested":
+        by_cv = candidates[_nested_press(columns[:, :-1], products[:, :-1, :-1]).argmin(axis=1)]
+    else:
+        by_cv = every_subset.lowest_press(columns[:, :-1], sse)
+
     def choose(name: str) -> np.ndarray:
-        if name == "cv":
-            return every_subset.lowest_press(columns[:, :, :-1], sse, candidates)
         return candidates[criteria.loss(name, sse, sizes + 1).argmin(axis=1)]
 
-    choices = np.column_stack([choose(name) for name in CRITERIA])
+    choices = np.column_stack([by_cv if name == "cv" else choose(name) for name in CRITERIA])
 
     each_size = np.arange(N_PREDICTORS + 1)
     best = np.column_stack([np.where(sizes == k, sse, np.inf).argmin(axis=1) for k in each_size])
     sse = np.take_along_axis(sse, best, axis=1)
     residuals_by_error = np.take_along_axis(residuals_by_error, best, axis=1)
-    true_sse = (error**2).sum(axis=1)
     # Fitted mean - true mean = error - residual. This is the sum of its squares.
     gap = true_sse - 2 * residuals_by_error + sse
     # Between normal distributions: the truth has variance 1, and the fitted model SSE / n.
@@ -111,6 +117,19 @@ def _judge(
     aicc = criteria.value("aicc", sse, each_size + 1) - true_misfit
     misfit = aic - 2 * (each_size + 2)  # the parameters: the slopes, the intercept and sigma
     return choices, np.stack([twice_kl, aic, misfit, aicc], axis=2)
+
+
+def _nested_press(columns: np.ndarray, products: np.ndarray) -> np.ndarray:
+    """Each nested model's sum of squared leave-one-out errors: samples x models."""
+    # Make the columns orthonormal, in order. Each model then has the first few, and its residuals
+    # are the part of y that lies along the others.
+    lower = np.linalg.cholesky(products)
+    q = np.linalg.inv(lower) @ columns
+    in_model = np.tri(N_PREDICTORS + 1, k=-1)
+    residuals = (lower[:, -1:] * (1 - in_model)) @ q
+    leverage = 1 / columns.shape[2] + in_model @ q**2
+    errors = residuals / (1 - leverage)
+    return np.vecdot(errors, errors)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
