@@ -77,7 +77,7 @@ class Toggles:
         self.hats = np.array([model.hat for model in models])
         self.unit_vectors = self._unit_vectors(columns, inside[:, term_of_vector, None])
         self.members = (terms[:, None] == term_of_vector).astype(float)
-        self.signs = np.where(inside.T[terms], -1.0, 1.0)
+        self.signs = np.where(inside.T[terms], -1, 1)
 
     def _unit_vectors(self, columns: list[int], leaves: np.ndarray) -> np.ndarray:
         """A column enters along its part outside the model, and leaves along its dual's inside."""
