@@ -23,6 +23,8 @@ CALLS = {
     **{f"`{name}`": f"{name}()" for name in ts.explore.__all__},
     **{f"`{name}`, salaries": f"{name}({_SALARIES})" for name in _ON_DATA},
     **{f"`{name}`, teams": f"{name}({_TEAMS})" for name in _ON_DATA},
+    "`freedman`, n = 500": "freedman(n=500)",
+    "`truth`, n = 2,000": "truth(n=2000)",
     "`freedman`, largest": "freedman(predictors=200, screen=0.5, n=500)",
     "`leakage`, largest": "leakage(predictors=1000, keep=10, n=200)",
     "`truth`, largest": 'truth(n=2000, signal=0.05, search="subsets")',

@@ -8,7 +8,7 @@ import pandas as pd
 
 from teachsel import digits
 from teachsel.options import check_choice, check_range, whole_number
-from teachsel.simulate import draws, every_subset, stacked
+from teachsel.simulate import draws, every_subset, press, stacked
 from teachsel.simulate.experiment import MAX_ROWS, Experiment, in_batches
 
 N_PREDICTORS = 8
@@ -93,10 +93,12 @@ def _judge(columns: np.ndarray, true_sse: np.ndarray, search: str) -> tuple[np.n
     sizes = np.bitwise_count(candidates).astype(int)
     criteria = stacked.criteria_of(n, sse, sizes + 1)
 
+    xy = columns[:, :-1]
+    xy_products = products[:, :-1, :-1]
     if search == "nested":
-        by_cv = candidates[_nested_press(columns[:, :-1], products[:, :-1, :-1]).argmin(axis=1)]
+        by_cv = candidates[press.of_nested_models(xy, xy_products).argmin(axis=1)]
     else:
-        by_cv = every_subset.lowest_press(columns[:, :-1], sse)
+        by_cv = press.best_subset(xy, xy_products, sse)
 
     def choose(name: str) -> np.ndarray:
         return candidates[criteria.loss(name, sse, sizes + 1).argmin(axis=1)]
@@ -117,19 +119,6 @@ def _judge(columns: np.ndarray, true_sse: np.ndarray, search: str) -> tuple[np.n
     aicc = criteria.value("aicc", sse, each_size + 1) - true_misfit
     misfit = aic - 2 * (each_size + 2)  # the parameters: the slopes, the intercept and sigma
     return choices, np.stack([twice_kl, aic, misfit, aicc], axis=2)
-
-
-def _nested_press(columns: np.ndarray, products: np.ndarray) -> np.ndarray:
-    """Each nested model's sum of squared leave-one-out errors: samples x models."""
-    # Make the columns orthonormal, in order. Each model then has the first few, and its residuals
-    # are the part of y that lies along the others.
-    lower = np.linalg.cholesky(products)
-    q = np.linalg.inv(lower) @ columns
-    in_model = np.tri(N_PREDICTORS + 1, k=-1)
-    residuals = (lower[:, -1:] * (1 - in_model)) @ q
-    leverage = 1 / columns.shape[2] + in_model @ q**2
-    errors = residuals / (1 - leverage)
-    return np.vecdot(errors, errors)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
