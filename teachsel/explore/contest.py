@@ -65,9 +65,9 @@ class ContestExplorer(ExperimentExplorer[Contest]):
     )
 
     def _describe(self, result: Contest) -> tuple[str, list[Tile]]:
+        table = result.table
         tiles = []
-        for method, row in result.table.iterrows():
+        for method, mspe, size in zip(table.index, table["mspe"], table["size"], strict=True):
             tone = "good" if method == result.winner else ""
-            terms = f"{row['size']:.1f} terms"
-            tiles.append(Tile(label(str(method)), digits.number(row["mspe"]), terms, tone))
+            tiles.append(Tile(label(method), digits.number(mspe), f"{size:.1f} terms", tone))
         return result.finding, tiles

@@ -58,7 +58,7 @@ def _differences(table: pd.DataFrame, rows: scales.Scale) -> Panel:
     high = difference + margin
     y = np.arange(len(table))
     winner = table["mspe"].argmin()
-    is_worse = is_clearly_worse(table).to_numpy()
+    is_worse = is_clearly_worse(table)
     is_close = ~is_worse & (y != winner)
     worse = Key("clearly worse", BAD, "s")
     close = Key("may be chance", FAINT, "o")

@@ -1,5 +1,6 @@
 """The names of the methods that are compared, and the result of a comparison in words."""
 
+import numpy as np
 import pandas as pd
 
 from teachsel import digits
@@ -21,8 +22,8 @@ def label(method: str) -> str:
     return BUILT_IN_NAMES.get(method, method)
 
 
-def is_clearly_worse(table: pd.DataFrame) -> pd.Series:
-    return table["difference"] > STANDARD_ERRORS * table["se_difference"]
+def is_clearly_worse(table: pd.DataFrame) -> np.ndarray:
+    return table["difference"].to_numpy() > STANDARD_ERRORS * table["se_difference"].to_numpy()
 
 
 def verdict(table: pd.DataFrame) -> str:
