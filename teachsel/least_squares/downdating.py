@@ -89,7 +89,7 @@ class Downdating:
         self._x = engine.x[rows]
         self._y = engine.y[rows]
         # A vector v in the triangle's coordinates is a column whose entry in a row is v'z.
-        self._z = engine.full.orthonormal(self._x) @ engine.full.q.T
+        self._z = engine.full.orthonormal(self._x) @ engine.full.q().T
 
     def sse_without(self, fit: Fit, rows: np.ndarray) -> np.ndarray:
         """For each of the rows, the SSE of the same terms when that row alone is left out."""

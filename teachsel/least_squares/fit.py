@@ -182,17 +182,17 @@ class Fit:
 
     # Other models
 
-    @cached_property
     def q(self) -> np.ndarray:
-        """The basis's columns of the triangle, made orthonormal."""
+        """The basis's columns of the triangle, made orthonormal. Too large to keep in every fit."""
         return np.asarray(np.linalg.qr(self.engine.r[:, self.basis]).Q)
 
     def regress(self, columns: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
         """Regress other columns of the triangle on the basis: scaled weights, and residuals."""
         r = self.engine.r
-        coordinates = self.q.T @ r[:, columns]
+        q = self.q()
+        coordinates = q.T @ r[:, columns]
         weights = self.inverse @ coordinates
-        residuals = r[:, columns] - self.q @ coordinates
+        residuals = r[:, columns] - q @ coordinates
         return weights, residuals
 
     def slopes_of(self, column: int) -> np.ndarray:

@@ -22,7 +22,8 @@ class Submodel(NamedTuple):
 
     @classmethod
     def of(cls, fit: Fit) -> "Submodel":
-        return cls(fit.terms, fit.n_coefficients, fit.q @ fit.q.T)
+        q = fit.q()
+        return cls(fit.terms, fit.n_coefficients, q @ q.T)
 
 
 class Directions:
@@ -37,7 +38,7 @@ class Directions:
         self.response = engine.r[:, -1] * engine.scales[-1]
         self.columns = engine.r[:, :-1].T
         self.duals = np.zeros_like(self.columns)
-        self.duals[full.basis] = full.inverse @ full.q.T  # the rows of (X'X)⁻¹X'
+        self.duals[full.basis] = full.inverse @ full.q().T  # the rows of (X'X)⁻¹X'
         vif = np.vecdot(self.columns, self.columns) * np.vecdot(self.duals, self.duals)
         self.needs_refit = full.aliased | engine.mask(engine.term_of_column[vif > _MAX_VIF])
 

@@ -99,7 +99,7 @@ def term_correlations(fit: Fit) -> np.ndarray:
     orthonormal = {}
     for i, term in enumerate(fit.terms):
         if engine.widths[term] > 1:
-            orthonormal[i] = np.linalg.qr(engine.r[:, engine.fit([term]).basis]).Q
+            orthonormal[i] = engine.fit([term]).q()
             correlations[i, :] = np.linalg.norm(orthonormal[i].T @ unit_columns, axis=0)
             correlations[:, i] = correlations[i, :]
     for i, j in combinations_with_replacement(orthonormal, 2):
