@@ -9,7 +9,7 @@ import numpy as np
 from teachsel.least_squares.criteria import Criteria
 from teachsel.shrinkage.moments import Moments
 from teachsel.shrinkage.penalties import LASSO, RIDGE, Method
-from teachsel.simulate.every_subset import residual_products
+from teachsel.simulate.every_subset import members, residual_products
 
 N_FOLDS = 5
 N_PENALTIES = 30
@@ -59,7 +59,7 @@ def _least_squares(moments: Moments, subsets: np.ndarray) -> np.ndarray:
     xx = moments.covariances[:, :-1, :-1]
     xy = moments.covariances[:, :-1, -1]
     n_predictors = xy.shape[1]
-    is_in = (subsets[:, None] & 2 ** np.arange(n_predictors)) > 0
+    is_in = members(subsets, n_predictors)
     # The equation of a predictor that is left out becomes "slope = 0".
     equations = np.where(is_in[:, :, None] & is_in[:, None, :], xx, np.eye(n_predictors))
     return np.linalg.solve(equations, (xy * is_in)[:, :, None])[:, :, 0]

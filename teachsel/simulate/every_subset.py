@@ -7,6 +7,11 @@ third. Adding a predictor means taking its part out of all the columns that come
 import numpy as np
 
 
+def members(models: np.ndarray, n_predictors: int) -> np.ndarray:
+    """Marks each model's predictors: models x predictors."""
+    return (models[:, None] & 2 ** np.arange(n_predictors)) > 0
+
+
 def residual_products(products: np.ndarray, n_predictors: int) -> np.ndarray:
     """The cross-products of the responses' residuals: samples x models x responses x responses.
 

@@ -6,6 +6,8 @@ cross-products. Subsets are numbered as in `every_subset.py`, and `sse` is sampl
 
 import numpy as np
 
+from teachsel.simulate.every_subset import members
+
 
 def of_nested_models(columns: np.ndarray, products: np.ndarray) -> np.ndarray:
     """Samples x models: with no predictor, with the first, with the first two, and so on."""
@@ -84,7 +86,7 @@ def lower_bound(columns: np.ndarray, products: np.ndarray, sse: np.ndarray) -> n
     d_length = np.sqrt(np.abs(sse - sse[:, -1:]))
 
     # Predictors x subsets. Multiplying by it sums over each subset's predictors.
-    members = (np.arange(2**n_predictors) & 2 ** np.arange(n_predictors)[:, None]) > 0
-    sum_u2_e2 = sum_u2_r2 @ members - 2 * d_length * (projected_length @ members)
+    is_in = members(np.arange(2**n_predictors), n_predictors).T
+    sum_u2_e2 = sum_u2_r2 @ is_in - 2 * d_length * (projected_length @ is_in)
     sum_h_e2 = sse / n + np.maximum(sum_u2_e2, 0) / largest_eigenvalue
     return sse + 2 * sum_h_e2
